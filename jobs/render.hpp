@@ -9,7 +9,6 @@
 //     write_figure(deck, studio, FigureKind::plan, "plan.pdf");
 
 #include <filesystem>
-#include <functional>
 #include <string>
 
 #include "crashreel/formats/decks/deck.hpp"
@@ -17,9 +16,6 @@
 
 #pragma GCC visibility push(default)
 namespace crashreel {
-
-/// Told how much is done, by one thread at a time.
-using Progress = std::function<void(std::size_t done, std::size_t total)>;
 
 /// Writes a movie (.mp4), a still (.png), a drawing (.svg, .pdf) or numbered frames (%04d.png),
 /// by the output's name. `studio` is of the deck's site. Returns notes and warnings.

@@ -70,13 +70,12 @@ std::vector<std::array<Direction, 3>> ground_normals(const Site& site) {
 float haze_density(const View& view, const Site& site) {
   if (view.orthographic_width) return 0;
   const double height = std::max(0.0, view.at.z() - site.ground.height(in_plan(view.at)));
-  return static_cast<float>(std::min(1.0, 50 / view.focal_mm) / (1 + height / 30)) /
-         site.light.haze_distance;
+  return static_cast<float>(std::min(1.0, 50 / view.focal_mm) / (1 + height / 30)) / 1500;
 }
 
-Color sky_color(const Light& light, float rise) {
+Color sky_color(const Light& /*light*/, float rise) {
   const float above = std::max(rise, 0.0F);
-  return mix(light.horizon, light.zenith, 1.25F * above / (above + 0.25F));
+  return mix(horizon_color, zenith_color, 1.25F * above / (above + 0.25F));
 }
 
 float ground_light(const Light& light, const Direction& normal) {
@@ -91,7 +90,7 @@ Color shade(const Light& light, const Material& material, const Direction& norma
             const Direction& to_eye) {
   Color color = diffuse(light, material.color, normal, to_eye);
   switch (material.finish) {
-    case Finish::matte:
+    default:
       break;
     case Finish::paint:
       color = glossy(light, color, 0.05F, 0.34F, normal, to_eye);

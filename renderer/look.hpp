@@ -7,6 +7,10 @@
 
 namespace crashreel {
 
+inline constexpr Color zenith_color = rgb(0x6f9fd8);
+inline constexpr Color horizon_color = rgb(0xdde7ee);
+inline constexpr Color shadow_tint{0.50F, 0.53F, 0.60F};
+
 /// Sparse ground is lit smoothly across gentler folds than this.
 inline constexpr double break_of_slope = radians(11);
 

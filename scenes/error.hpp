@@ -10,6 +10,7 @@
 //     }
 
 #include <cstddef>
+#include <functional>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -35,6 +36,9 @@ class Error : public std::runtime_error {
 
 /// Lines for the user that do not stop the work: what was read, filled in or looks doubtful.
 using Notes = std::vector<std::string>;
+
+/// Told how much is done, by one thread at a time. It may throw, to stop the work.
+using Progress = std::function<void(std::size_t done, std::size_t total)>;
 
 }  // namespace crashreel
 #pragma GCC visibility pop

@@ -85,6 +85,9 @@ struct Vehicle {
   double rider_leaves = std::numeric_limits<double>::infinity();
   std::optional<VehicleType> rode{};  ///< What a person rode before their tape began.
   Arrows arrows{};
+  std::shared_ptr<const Beam> beam{};  ///< Of each headlamp. By default, the built-in low beam.
+  /// Whether its lamps are lit, unless a channel says. By default they are from dusk, and in fog.
+  std::optional<bool> headlamps{};
 
   std::shared_ptr<const VehicleShape> shape{};  ///< Made by `prepare_scene`.
 };
@@ -143,6 +146,7 @@ struct Moment {
   std::vector<Decal> decals{};
   std::vector<Polyline> polylines{};
   std::vector<PlacedCab> cabs{};
+  std::vector<Lamp> lamps{};  ///< Those of vehicles and signals that are lit.
 };
 
 Moment moment_at(const Scene& scene, double time);

@@ -24,6 +24,8 @@
 // Declared before the pragma below, so that they stay private to the library.
 namespace crashreel {
 struct BarrierModel;
+struct Beam;
+class Cloud;
 class RoadSurface;
 struct RoadModel;
 }  // namespace crashreel
@@ -47,16 +49,32 @@ struct TimeSpec {
   Source source{};
 };
 
-/// The sun, sky and haze of the shaded style. The default is a clear day with a high sun.
+enum class Sky : std::uint8_t { clear, overcast };
+
+/// The sun, sky and air of the shaded style. The default is a clear day with a high sun.
 struct Light {
-  /// The unit vector toward the sun, in world axes. It must point above the horizon.
+  /// The unit vector toward the sun as it is seen, in world axes. At night it points downward.
   Eigen::Vector3f sun = Eigen::Vector3f(-0.30F, -0.42F, 0.856F).normalized();
-  Color zenith = rgb(0x6f9fd8);
-  Color horizon = rgb(0xdde7ee);  ///< Also the colour of the haze.
-  /// What a full shadow multiplies a colour by.
-  Color shadow_tint{0.50F, 0.53F, 0.60F};
-  /// The distance at which haze has replaced half of a surface's colour.
-  float haze_distance = 1500;
+  Sky sky = Sky::clear;
+  /// In fog, the distance at which 5% of contrast is left.
+  std::optional<double> visibility{};
+  double north = pi / 2;   ///< Anticlockwise from +x.
+  bool sun_given = false;  ///< By the user. Otherwise the sun is illustrative.
+  std::string when{};      ///< The date and time that the sun was worked out for, if it was.
+  double exposure = 0;     ///< In stops, added to the exposure that suits the light.
+};
+
+enum class LampKind : std::uint8_t { street, head, tail, brake, indicator, signal };
+
+/// A point source of light.
+struct Lamp {
+  LampKind kind = LampKind::street;
+  Transform to_world = Transform::Identity();  ///< The beam's axes, with x ahead and z up.
+  /// Candelas in every direction; or with a beam, what the beam's own are multiplied by.
+  double intensity = 0;
+  std::shared_ptr<const Beam> beam{};
+  Color color = white;
+  int vehicle = -1;  ///< Which of the scene's vehicles carries it, if any.
 };
 
 /// A triangulated irregular network: one height at each place that it covers.
@@ -260,6 +278,10 @@ struct Site {
   /// paints it: it is no part of the place, so plans and events ignore it.
   std::vector<Decal> pad{};
   int grid_spacing = 0;  ///< Of the pad's grid, in metres.
+  SurfaceKind ground_surface = SurfaceKind::grass;
+  std::vector<Lamp> lamps{};
+  std::vector<std::shared_ptr<const Cloud>> clouds{};  ///< Laser scans.
+  bool ground_filtered = false;  ///< A filter found it in a scan, which the picture must say.
 };
 
 }  // namespace crashreel

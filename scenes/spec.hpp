@@ -53,6 +53,7 @@ struct RoadSpec {
   double median = 0;                  ///< The width of a raised island between the two directions.
   std::optional<TimeSpec> appears{};  ///< When it is first there; by default, always.
   Source source{};
+  SurfaceKind surface = SurfaceKind::asphalt;
 };
 
 inline constexpr Color road_paint = rgb(0xf0f0ea);
@@ -93,6 +94,7 @@ struct AreaSpec {
   Color color = rgb(0x8c8c88);
   std::optional<TimeSpec> appears{};
   Source source{};
+  SurfaceKind surface = SurfaceKind::plain;
 };
 
 struct SolidSpec {
@@ -214,6 +216,24 @@ struct ModelSpec {
   std::optional<Color> color{};  ///< In place of its own.
   std::optional<TimeSpec> appears{};
   Source source{};
+  /// In place of `mesh`: a large one in pieces, each with its own levels of detail.
+  std::vector<MeshPtr> pieces{};
+};
+
+/// A street lamp, or any other fixed source of light.
+struct LampSpec {
+  std::string name{};
+  SitePoint at{};  ///< Of the light itself. With no `z` it is `height` above ground.
+  std::optional<double> height{};
+  double heading = 0;                  ///< Of the beam's x axis.
+  std::optional<double> intensity{};   ///< In candelas, the same in all directions; or
+  std::shared_ptr<const Beam> beam{};  ///< as an IES file gives it.
+  std::optional<Color> color{};
+  std::optional<bool> post{};
+  std::optional<bool> lit{};       ///< By default it is lit from dusk.
+  std::vector<SitePoint> along{};  ///< A path in place of `at`, for a row.
+  double every = 30;
+  Source source{};
 };
 
 struct ZoneSpec {
@@ -251,6 +271,8 @@ struct SiteLayout {
   std::vector<SignalSpec> signals{};
   Traffic traffic = Traffic::right;
   std::vector<std::shared_ptr<const RoadNetwork>> networks{};
+  std::vector<LampSpec> lamps{};
+  std::vector<std::shared_ptr<const Cloud>> clouds{};
 };
 
 /// The names that decks use, in the order of each enumeration.
@@ -279,6 +301,8 @@ struct SiteSpec {
   bool ground_shown = true;
   SiteLayout layout{};
   Light light{};
+  SurfaceKind ground_surface = SurfaceKind::grass;
+  bool ground_filtered = false;  ///< A filter found the terrain in a scan.
 };
 
 /// A site that is built once and shared by any number of scenes, from any thread.
@@ -376,6 +400,8 @@ struct VehicleSpec {
   Arrows arrows{};
   std::optional<PathSpec> path{};
   std::optional<CopySpec> copy{};
+  std::shared_ptr<const Beam> beam{};  ///< Of each headlamp. By default, the built-in low beam.
+  std::optional<bool> headlamps{};     ///< By default they are lit from dusk, and in fog.
 };
 
 /// Seeded fragments thrown from a vehicle. They are illustration, not reconstruction.

@@ -5,7 +5,7 @@ set -euo pipefail
 
 declare -A groups=(
   [build]="g++ cmake ninja-build pkg-config libassimp-dev libavcodec-dev libavformat-dev libboost-dev
-    libboost-program-options-dev libcairo2-dev libcgal-dev libdeflate-dev libeigen3-dev libfmt-dev
+    libboost-program-options-dev libcairo2-dev libcgal-dev libdeflate-dev libeigen3-dev liberfa-dev libfmt-dev
     libgdal-dev libgeographiclib-dev libgeos-dev libhwy-dev libmeshoptimizer-dev libosmium2-dev
     libpango1.0-dev libpng-dev libpugixml-dev libssl-dev libswscale-dev libtbb-dev
     libtomlplusplus-dev nlohmann-json3-dev zlib1g-dev fonts-inter fonts-dejavu-core"

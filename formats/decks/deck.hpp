@@ -50,6 +50,7 @@ struct OutputSettings {
   bool bare = false;
   Display display{};
   std::vector<std::string> panels{};  ///< Beside the view: "map", or as in `FigureSettings::plots`.
+  std::vector<Vec3> probes{};         ///< Where `inspect` gives the illuminance.
 };
 
 /// The terrain as it was triangulated, before any of it is dropped for drawing.
@@ -57,6 +58,12 @@ struct SurveyFacts {
   std::size_t points = 0;
   std::size_t triangles = 0;
   Box3 bounds{};
+};
+
+/// An input that was given in memory, as an output's provenance records it.
+struct MemoryDigest {
+  std::string name{};
+  std::string sha256{};
 };
 
 /// Everything that the inputs say, with defaults, units and names resolved.
@@ -71,6 +78,7 @@ struct Deck {
   FigureSettings figure{};
   std::vector<Setting> settings{};             ///< As given.
   std::vector<std::filesystem::path> files{};  ///< Every file that was read.
+  std::vector<MemoryDigest> memory_inputs{};
   Notes notes{};
   Notes warnings{};  ///< Those of the notes that say a vehicle may be misplaced.
 };
@@ -81,7 +89,8 @@ struct Deck {
 /// With `for_plots`, a table needs no positions, and is then good only for the plots figure.
 Deck load_deck(const std::vector<std::filesystem::path>& inputs,
                const std::vector<Setting>& settings = {}, std::vector<Tape> tapes = {},
-               const std::vector<std::string>& deck_texts = {}, bool for_plots = false);
+               const std::vector<std::string>& deck_texts = {}, bool for_plots = false,
+               const Progress& progress = {});
 
 }  // namespace crashreel
 #pragma GCC visibility pop

@@ -188,7 +188,8 @@ Deck DeckLoader::load(const std::vector<Setting>& settings,
 
 Deck load_deck(const std::vector<std::filesystem::path>& inputs,
                const std::vector<Setting>& settings, std::vector<Tape> tapes,
-               const std::vector<std::string>& deck_texts, bool for_plots) {
+               const std::vector<std::string>& deck_texts, bool for_plots,
+               const Progress& /*progress*/) {
   MemoryInputs memory{.tapes = std::move(tapes)};
   for (const std::string& text : deck_texts) {
     const Origin origin{.name = fmt::format("deck text {}", memory.decks.size() + 1)};

@@ -98,7 +98,7 @@ void add_shaded(Bands& bands, const FaceFragment& fragment, const Material& mate
                 const Stage& stage) {
   const Mat3 colors = corner_colors(fragment, material, stage);
   const double density = haze_density(stage.view, stage.site);
-  const Color sky = stage.site.light.horizon;
+  const Color sky = horizon_color;
   const Vec3 horizon(sky.red, sky.green, sky.blue);
   Piece piece = fragment.piece;
   Vec3 sum = Vec3::Zero();

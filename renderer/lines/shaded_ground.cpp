@@ -175,10 +175,8 @@ void add_haze(std::vector<Mark>& marks, const Stage& stage,
   for (Band& band : bands.stack(0.25)) {
     const double before = std::exchange(clear, 1 - band.level * haze_step);
     if (band.level == 0) continue;
-    marks.emplace_back(Shape{std::move(band.paths),
-                             stage.site.light.horizon,
-                             {},
-                             static_cast<float>(1 - clear / before)});
+    marks.emplace_back(
+        Shape{std::move(band.paths), horizon_color, {}, static_cast<float>(1 - clear / before)});
   }
 }
 
@@ -198,7 +196,7 @@ SiteShading::SiteShading(const Site& site, const std::shared_ptr<const GroundPat
 }
 
 Shape shadow_shape(std::vector<Path> paths, float strength, const Light& light) {
-  const Color tint = light.shadow_tint;
+  const Color tint = shadow_tint;
   const float darkest = std::min({tint.red, tint.green, tint.blue});
   const float opacity = 1 - darkest;
   if (opacity <= 0) return {};

@@ -104,8 +104,8 @@ Frame& empty_frame(const Site& site, const View& view, const Projector& projecto
   frame.ahead = to_floats(projector.rotation.row(2));
   frame.light = &light;
   frame.haze = haze_density(view, site);
-  frame.haze_color = light.horizon;
-  frame.shadow_color = light.shadow_tint;
+  frame.haze_color = horizon_color;
+  frame.shadow_color = shadow_tint;
   frame.sun_slide = {light.sun.x() / light.sun.z(), light.sun.y() / light.sun.z()};
   frame.samples = sampling_of(treatment.quality).objects;
   frame.crest_samples = sampling_of(treatment.quality).crests;

@@ -12,11 +12,17 @@
 #include <limits>
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "crashreel/scenes/error.hpp"
 #include "crashreel/scenes/image.hpp"
 #include "crashreel/scenes/space.hpp"
+
+namespace crashreel {
+/// A picture that is wrapped on a mesh, at each level of detail.
+struct Texture;
+}  // namespace crashreel
 
 #pragma GCC visibility push(default)
 namespace crashreel {
@@ -46,12 +52,25 @@ bool contains(const Polygon& polygon, const Vec2& point);
 std::vector<Triangle> triangulate(const Polygon& polygon);
 
 /// How a surface takes the light. Glass is dark from outside and clear from inside; every other
-/// face hides from both sides. A lamp ignores the sun.
-enum class Finish : std::uint8_t { matte, paint, glass, metal, lamp };
+/// face hides from both sides.
+enum class Finish : std::uint8_t {
+  matte,
+  paint,
+  glass,
+  metal,
+  lamp,  ///< It shines by itself, and ignores other light.
+  rubber,
+  foliage,
+  retroreflective,  ///< It sends a lamp's light back the way it came, as a sign's face does.
+  photographed      ///< Its colours already hold the daylight, as those of a scan do.
+};
+
+inline constexpr std::uint16_t no_texture = std::numeric_limits<std::uint16_t>::max();
 
 struct Material {
-  Color color{};
+  Color color{};  ///< With a texture, the mean colour, which is what vector drawings show.
   Finish finish = Finish::matte;
+  std::uint16_t texture = no_texture;  ///< An index into the mesh's textures.
 
   bool operator==(const Material&) const = default;
 };
@@ -72,6 +91,13 @@ struct Mesh {
   std::vector<Material> materials{};
   std::vector<std::uint16_t> material_of{};  ///< One a triangle.
   std::vector<std::vector<Vec3>> seams{};    ///< Lines that are no edges: door cuts, wires.
+  std::vector<std::shared_ptr<const Texture>> textures{};
+  /// Empty, or at each triangle's corners. (0, 0) is a texture's top left, (1, 1) its bottom right.
+  std::vector<std::array<Eigen::Vector2f, 3>> texture_coordinates{};
+  /// Empty, or at each triangle's corners, in place of its material's colour.
+  std::vector<std::array<Pixel, 3>> corner_colors{};
+  std::vector<std::string> part_names{};  ///< Of a model's own parts, such as its wheels.
+  std::vector<std::uint16_t> part_of{};   ///< Empty, or an index into those for each triangle.
 
   std::vector<std::array<Eigen::Vector3f, 3>> normals{};  ///< Unit, at each triangle's corners.
   std::vector<MeshEdge> edges{};
@@ -138,12 +164,25 @@ struct Polyline {
 /// Later layers lie over earlier ones.
 enum class Layer : std::uint8_t { area, shoulder, road, marking, tyre_mark };
 
+/// What a piece of ground is made of, which gives it its texture.
+enum class SurfaceKind : std::uint8_t {
+  plain,
+  asphalt,
+  concrete,
+  gravel,
+  soil,
+  grass,
+  paint,
+  water
+};
+
 /// A polygon that is painted on the ground, and follows every triangle under it.
 struct Decal {
   Polygon polygon{};
   Color color{};
   Layer layer = Layer::area;
   float opacity = 1;
+  SurfaceKind surface = SurfaceKind::plain;
 };
 
 }  // namespace crashreel

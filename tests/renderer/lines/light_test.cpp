@@ -60,8 +60,7 @@ TEST_P(SiteLight, WallsAndSlopesAreBrighterTowardTheSun) {
 TEST_P(SiteLight, SkyAndHazeTakeItsColours) {
   constexpr Color red = rgb(0xc02010);
   const View view = view_from({0, 0, 2}, {10, 0, 2});
-  const Image image =
-      picture({.light = {.zenith = red, .horizon = red, .haze_distance = 0.1F}}, {}, view);
+  const Image image = picture({.light = {.visibility = 0.1}}, {}, view);
   EXPECT_LE(difference(pixel_at(image, {200, 20}), red), 2);
   EXPECT_LE(difference(pixel_at(image, {200, 200}), red), 10);
 }

@@ -302,7 +302,7 @@ TEST(Rasteriser, AVehicleShadesARoofBelowItButNotOneAbove) {
     const int green =
         channel(painted(site, moment, from_above()), 100 + static_cast<int>(on_ray.x() * 10),
                 100 - static_cast<int>(on_ray.y() * 10), 8);
-    EXPECT_NEAR(green, height < 0 ? 255 * Light{}.shadow_tint.green : 255, 2) << height;
+    EXPECT_NEAR(green, height < 0 ? 255 * 0.53 : 255, 2) << height;
   }
 }
 
