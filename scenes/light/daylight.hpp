@@ -1,0 +1,69 @@
+#pragma once
+
+// The natural light of a scene in photometric units, and the exposure that shows it. A matte
+// surface of reflectance `albedo` with the unit normal n has the luminance, in cd/m²,
+//
+//     albedo / π * (sun * max(n·to_sun, 0) + sky * (1 + n.z) / 2 + bounce * (1 - n.z) / 2)
+//
+// and a luminance times `exposure` is a linear display value, in which 1 is white. In the default
+// light, a level surface is shown in its own colour.
+
+#include <Eigen/Core>
+
+#include "crashreel/scenes/light/srgb.hpp"
+#include "crashreel/scenes/site.hpp"
+
+namespace crashreel {
+
+struct Daylight {
+  /// Unit. It never points below 1° of elevation, so it is safe to divide by its z.
+  Eigen::Vector3f to_sun = Eigen::Vector3f::UnitZ();
+  bool sun_shines = false;  ///< If not, `sun` is 0 and there are no sun shadows to draw.
+  Rgb sun = Rgb::Zero();    ///< Lux on a surface that faces it.
+  /// Lux on a level surface. It includes a fill that keeps shadows and the night legible.
+  Rgb sky = Rgb::Zero();
+  Rgb bounce = Rgb::Zero();  ///< Lux on a surface that faces down, from the ground.
+
+  /// The true lux on a level surface, without that fill, for numbers that are reported.
+  double level_sun_lux = 0;
+  double level_sky_lux = 0;
+
+  /// The terms of `sky_luminance`, in cd/m².
+  Rgb zenith = Rgb::Zero();
+  Rgb horizon = Rgb::Zero();    ///< Also the colour of haze and of fog.
+  Rgb afterglow = Rgb::Zero();  ///< Added low in the sky, on the sun's side.
+  Rgb aureole = Rgb::Zero();    ///< Added close round the sun.
+
+  /// Fog leaves the share exp(-extinction * distance) of a luminance, and makes up the rest with
+  /// `horizon`. It is 0 unless a visibility is given.
+  float extinction = 0;
+  float exposure = 1;
+  bool lamps_lit = false;  ///< From sunset to sunrise, and in fog.
+  bool dim = false;        ///< Dusk, night or fog, whose exposure is illustrative.
+};
+
+/// Takes about a microsecond, so it may be called for each frame but not for each triangle.
+Daylight daylight_of(const Light& light);
+
+/// In cd/m², toward a unit vector, without the sun's disc. Below the horizon it is as at it.
+inline Rgb sky_luminance(const Daylight& day, const Eigen::Vector3f& toward) {
+  const float rise = std::max(toward.z(), 0.0F);
+  const float high = 1.25F * rise / (rise + 0.25F);
+  const float low = (1 - high) * (1 - high);
+  float wide = 0.5F + 0.5F * toward.dot(day.to_sun);
+  for (int squarings = 0; squarings < 3; ++squarings) wide *= wide;
+  float narrow = wide;
+  for (int squarings = 0; squarings < 4; ++squarings) narrow *= narrow;
+  return day.horizon + (day.zenith - day.horizon) * high + day.afterglow * (wide * low) +
+         day.aureole * narrow;
+}
+
+/// Lux on an unshaded surface with this unit normal, apart from the sun's own.
+inline Rgb ambient_illuminance(const Daylight& day, const Eigen::Vector3f& normal) {
+  return day.bounce + (day.sky - day.bounce) * (0.5F + 0.5F * normal.z());
+}
+
+/// Lux on an unshaded level surface.
+inline Rgb level_illuminance(const Daylight& day) { return day.sky + day.sun * day.to_sun.z(); }
+
+}  // namespace crashreel
