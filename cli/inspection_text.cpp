@@ -87,6 +87,19 @@ std::string terrain_text(const Facts& terrain) {
                      point_text(terrain["bounds"][1]));
 }
 
+std::string light_text(const Facts& light) {
+  const Facts& sun = light["sun"];
+  std::string text = fmt::format("sun: bearing {}°, elevation {}°", fixed(sun["bearing"], 2),
+                                 fixed(sun["elevation"], 2));
+  if (sun["illustrative"]) text += ", illustrative";
+  if (!light["when"].is_null()) text += ", at " + word(light["when"]);
+  text += fmt::format("\n  {} sky", word(light["sky"]));
+  if (!light["visibility"].is_null()) {
+    text += fmt::format(", visibility {} m", fixed(light["visibility"], 1));
+  }
+  return text + (light["lamps_lit"] ? ", lamps lit\n" : "\n");
+}
+
 std::string event_text(const Facts& event) {
   std::string text = fmt::format("  {:>8} s  {}: {}", fixed(event["time"], 3),
                                  word(event["vehicle"]), word(event["kind"]));
@@ -128,7 +141,8 @@ std::string inspection_text(const Facts& facts) {
   for (const Facts& signal : facts["signals"]) {
     text += fmt::format("signal {}: {}\n", word(signal["name"]), word(signal["state"]));
   }
-  text += camera_text(facts["camera"]) + terrain_text(facts["terrain"]);
+  text +=
+      camera_text(facts["camera"]) + terrain_text(facts["terrain"]) + light_text(facts["light"]);
   text += facts["events"].empty() ? "events: none\n" : "events:\n";
   for (const Facts& event : facts["events"]) text += event_text(event);
   return text;

@@ -50,9 +50,9 @@ bool bears_on(const std::string& key, const FigureType& type, const std::string&
   }
   if (among({"figure.rotate", "figure.stretch"})) return type.has_plan && extension != ".dxf";
   if (among({"figure.row", "figure.notes"})) return type.fills_sheet;
-  if (among({"figure.swept", "figure.scale", "figure.contour_interval", "figure.north"})) {
-    return type.has_plan;
-  }
+  if (among({"figure.swept", "figure.scale", "figure.contour_interval"})) return type.has_plan;
+  // North also turns the sun.
+  if (key == "figure.north") return type.has_plan || type.has_views;
   if (among({"figure.times", "figure.every", "figure.count"})) return !type.has_plots;
   if (among({"figure.paper", "figure.orientation"})) return !sized && extension != ".dxf";
   if (among({"output.size", "output.bare"})) return extension != ".dxf";
@@ -75,7 +75,8 @@ std::string plan_for_cad(const FigureRequest& request, const std::string& record
   add_contours_to_plan(plan, context, window);
   label_tyre_marks(plan, context.display);
   draw_annotations_for_cad(plan, text_height);
-  std::vector<std::string> notices = words_for(notices_of(context.scene, context.scene.end()));
+  std::vector<std::string> notices =
+      words_for(notices_of(context.scene, context.scene.end(), Style::hidden_line));
   for (std::string& words : notices) words = spelled(words, context.display);
   const Vec2 under(window.center().x(), window.min().y() - 4 * text_height);
   plan.labels.push_back({.lines = std::move(notices), .subject = {{under}}});

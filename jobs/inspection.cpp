@@ -1,11 +1,14 @@
 #include "crashreel/jobs/inspection.hpp"
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "crashreel/jobs/render.hpp"
 #include "crashreel/scenes/events/barrier_results.hpp"
 #include "crashreel/scenes/events/events.hpp"
 #include "crashreel/scenes/events/occupant_risk.hpp"
+#include "crashreel/scenes/light/daylight.hpp"
+#include "crashreel/scenes/light/sun.hpp"
 #include "crashreel/scenes/roadside/signal_timing.hpp"
 
 namespace crashreel {
@@ -103,6 +106,21 @@ Json terrain_facts(const Deck& deck) {
           {"inferred", deck.scene.site->ground_inferred}};
 }
 
+Json light_facts(const Light& light) {
+  const SunPosition sun = sun_position(light);
+  // The direction is kept in floats, whose last digits mean nothing.
+  const auto angle = [](double value) { return std::round(degrees(value) * 1e4) / 1e4 + 0.0; };
+  return {{"sun",
+           {{"bearing", std::fmod(angle(sun.bearing), 360)},
+            {"elevation", angle(sun.elevation)},
+            {"illustrative", !light.sun_given}}},
+          {"when", light.when.empty() ? Json() : Json(light.when)},
+          {"north", angle(light.north)},
+          {"sky", light.sky == Sky::clear ? "clear" : "overcast"},
+          {"visibility", light.visibility ? Json(*light.visibility) : Json()},
+          {"lamps_lit", daylight_of(light).lamps_lit}};
+}
+
 Json event_facts(const Event& event, const Scene& scene) {
   Json facts{{"time", event.time},
              {"vehicle", scene.vehicles[event.vehicle].name},
@@ -154,6 +172,7 @@ nlohmann::ordered_json inspection(const Deck& deck, Notes& notes) {
   }
   facts["camera"] = camera_facts(deck, time, notes);
   facts["terrain"] = terrain_facts(deck);
+  facts["light"] = light_facts(scene.site->light);
   facts["events"] = Json::array();
   for (const Event& event : events) facts["events"].push_back(event_facts(event, scene));
   return facts;

@@ -18,6 +18,7 @@
 #include "crashreel/jobs/screen.hpp"
 #include "crashreel/jobs/stale_frames.hpp"
 #include "crashreel/jobs/timeline.hpp"
+#include "crashreel/renderer/embedding.hpp"
 #include "crashreel/scenes/in_order.hpp"
 
 namespace crashreel {
@@ -113,6 +114,8 @@ Notes write_pictures(const Deck& deck, const Studio& studio, const std::filesyst
               [&](std::unique_ptr<OutputFile> file) { files.push_back(std::move(file)); });
   for (auto file = files.rbegin(); file != files.rend(); ++file) (*file)->commit();
   Notes notes = screen.notes();
+  const auto cause = beyond_vectors(*deck.scene.site, deck.output.style.value_or(Style::shaded));
+  if (cause && extension_of(output) != ".png") notes.push_back(embedding_note(*cause));
   if (numbered) {
     std::ranges::copy(remove_stale_frames(output, instants.size(), deck.files),
                       std::back_inserter(notes));

@@ -12,6 +12,7 @@
 #include "crashreel/renderer/compositor/notices.hpp"
 #include "crashreel/renderer/compositor/overlay.hpp"
 #include "crashreel/renderer/compositor/overlay_layout.hpp"
+#include "crashreel/renderer/embedding.hpp"
 #include "crashreel/renderer/figures/numbers.hpp"
 #include "crashreel/renderer/panels/panels.hpp"
 
@@ -108,10 +109,11 @@ struct Screen::State {
   tbb::concurrent_queue<Image> spare_buffers{};
   tbb::concurrent_queue<Image> spare_columns{};
 
-  [[nodiscard]] Composition frame_at(const Instant& instant) const {
+  [[nodiscard]] Composition frame_at(const Instant& instant, bool as_vectors = false) const {
     const OutputSettings& output = deck.output;
     const Style style = output.style.value_or(Style::shaded);
     Composition frame{.size = size, .treatment = {style, output.quality}};
+    frame.embed_views = as_vectors && beyond_vectors(*deck.scene.site, style);
     frame.moments.push_back(moment_at(deck.scene, instant.time));
     for (const auto& [camera, left, top, footage] : cameras) {
       Pane& pane = frame.panes.emplace_back(
@@ -130,7 +132,8 @@ struct Screen::State {
                              .countdown = output.display.countdown ? &countdown : nullptr,
                              .annotators = annotators,
                              .bare = output.bare,
-                             .arrows = &arrows});
+                             .arrows = &arrows,
+                             .as_vectors = as_vectors});
     return frame;
   }
 };
@@ -149,7 +152,8 @@ Notes Screen::notes() const {
   const Scene& scene = state_->deck.scene;
   const OutputSettings& output = state_->deck.output;
   const double latest = output.to.value_or(output.time.value_or(scene.end()));
-  if (const Notices notices = notices_of(scene, latest); output.bare && !notices.empty()) {
+  if (const Notices notices = notices_of(scene, latest, output.style.value_or(Style::shaded));
+      output.bare && !notices.empty()) {
     notes.push_back(
         spelled(fmt::format("a bare picture has no labels, so its caption should say: {}",
                             fmt::join(words_for(notices), "; ")),
@@ -186,7 +190,7 @@ void Screen::paint_rows(const Instant& instant, const TakeRows& take) const {
 }
 
 Drawing Screen::draw(const Instant& instant) const {
-  Drawing views = draw_frame(state_->studio, state_->frame_at(instant));
+  Drawing views = draw_frame(state_->studio, state_->frame_at(instant, true));
   if (!state_->panels) return views;
   const Vec2 whole(state_->whole.width, state_->whole.height);
   const Box2 left(Vec2::Zero(), views.size);

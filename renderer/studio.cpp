@@ -1,6 +1,7 @@
 #include "crashreel/renderer/studio.hpp"
 
 #include "crashreel/renderer/coincident.hpp"
+#include "crashreel/renderer/embedding.hpp"
 #include "crashreel/renderer/lines/vector_renderer.hpp"
 #include "crashreel/renderer/mirrors/cab_view.hpp"
 #include "crashreel/renderer/raster/rasteriser.hpp"
@@ -71,6 +72,12 @@ void Studio::paint_rows(const Moment& moment, const View& view, Quality quality,
 }
 
 Drawing Studio::draw(const Moment& moment, const View& view, const Treatment& treatment) const {
+  if (!treatment.over_backdrop && beyond_vectors(*renderers_->site, treatment.style)) {
+    const View printed = print_view(view);
+    return embedded_picture(view.size, printed.size, [&](const Canvas& canvas) {
+      paint(moment, printed, treatment, canvas);
+    });
+  }
   const auto cab = treatment.over_backdrop ? std::nullopt : cab_view(moment, view);
   if (!cab) return renderers_->draw_scene(moment, view, treatment);
   Drawing drawing = renderers_->draw_scene(cab->inside, view, treatment);

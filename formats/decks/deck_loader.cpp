@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "crashreel/formats/decks/camera_tables.hpp"
 #include "crashreel/formats/decks/deck_tables.hpp"
 #include "crashreel/formats/decks/document.hpp"
+#include "crashreel/formats/decks/light_table.hpp"
 #include "crashreel/formats/decks/output_tables.hpp"
 #include "crashreel/formats/decks/path_keys.hpp"
 #include "crashreel/formats/decks/road_user_keys.hpp"
@@ -82,6 +84,8 @@ std::vector<std::filesystem::path> each_once(std::vector<std::filesystem::path> 
 struct DeckLoader::Shared {
   Document document;  ///< Without the site's tables, which may be large.
   PreparedSite site;
+  /// In place of `site` if the sun depends on the tapes. Each run then builds its own.
+  std::optional<SiteSpec> unlit_site;
   ReadLog log;
   SurveyFacts survey;
   TapeOrigin tape_origin;
@@ -91,7 +95,8 @@ bool is_deck(const std::filesystem::path& input) { return extension_of(input) ==
 
 bool shapes_site(const Setting& setting) {
   const std::string table = table_of(setting);
-  return is_site_table(table) || table == "units" || table == "axes";
+  return is_site_table(table) || table == "units" || table == "axes" || table == "light" ||
+         full_key(setting) == "figure.north";
 }
 
 OutputPreview preview_output(const std::vector<std::filesystem::path>& decks,
@@ -134,11 +139,18 @@ DeckLoader::DeckLoader(const std::vector<std::filesystem::path>& inputs,
   SiteDraft site{.log = {.files = document.files},
                  .units_stated = document.root.find("units") != nullptr};
   read_site_tables(document.root, site);
+  if (light_waits_for_tapes(document.root, site.map)) {
+    shared->unlit_site = std::exchange(site.spec, {});
+  } else {
+    site.spec.light = read_light(document.root, site.map, site.log.notes);
+  }
   shared->site = prepare_site(std::move(site.spec));
   shared->log = std::move(site.log);
   shared->survey = site.survey;
   shared->tape_origin.map = std::move(site.map);
-  std::erase_if(document.root.items, [](const Value& entry) { return is_site_table(entry.key); });
+  if (!shared->unlit_site) {
+    std::erase_if(document.root.items, [](const Value& entry) { return is_site_table(entry.key); });
+  }
   add_tapes(document.root, tapes);
   shared_ = std::move(shared);
 }
@@ -163,6 +175,11 @@ Deck DeckLoader::load(const std::vector<Setting>& settings,
   draft.spec.for_plots = for_plots;
   give_riders_their_type(root);
   read_scene_tables(root, draft);
+  Notes light_notes;
+  if (shared_->unlit_site) {
+    draft.spec.site.emplace<SiteSpec>(*shared_->unlit_site).light =
+        read_light(root, draft.tape_origin.map, light_notes);
+  }
   SceneLookup lookup{.vehicles = draft.vehicles()};
   BuiltScene built = build_scene(std::move(draft.spec));
   lookup.scene = std::move(built.scene);
@@ -170,6 +187,7 @@ Deck DeckLoader::load(const std::vector<Setting>& settings,
   ReadLog& log = draft.log;
   const bool tape_was_read = log.notes.size() > shared_->log.notes.size();
   if (lookup.scene.site->ground_inferred && tape_was_read) log.notes.back() += "; ground inferred";
+  log.notes.insert(log.notes.end(), light_notes.begin(), light_notes.end());
   log.notes.insert(log.notes.end(), built.notes.begin(), built.notes.end());
 
   Deck deck{.survey = shared_->survey, .settings = settings};

@@ -13,7 +13,7 @@ namespace crashreel {
 
 bool is_deck(const std::filesystem::path& input);
 
-/// Whether the setting changes the terrain or what stands on it.
+/// Whether the setting changes the terrain, what stands on it or its light.
 bool shapes_site(const Setting& setting);
 
 /// What is known of the outputs without reading any terrain or tape.
@@ -45,7 +45,8 @@ class DeckLoader {
                           const std::optional<std::filesystem::path>& first_tape = {},
                           bool for_plots = false) const;
 
-  /// That of every run, unless its ground is inferred or something on it waits for an event.
+  /// That of every run, unless its ground or its sun depends on the tapes, or something on it
+  /// waits for an event.
   [[nodiscard]] std::shared_ptr<const Site> site() const;
 
  private:

@@ -42,6 +42,7 @@ constexpr auto all_tables = std::to_array<DeckTable>({
     {.key = "dimension", .repeated = true, .read_scene = read_dimension},
     {.key = "title", .read_scene = read_title},
     {.key = "compare", .read_scene = read_compare},
+    {.key = "light"},
     {.key = "camera"},
     {.key = "output"},
     {.key = "figure"},

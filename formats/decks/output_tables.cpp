@@ -189,6 +189,7 @@ FigureSettings read_figure_table(const Value& table, const SceneLookup& lookup) 
   if (const Value* interval = fields["contour_interval"]) {
     figure.contour_interval = positive(*interval) * interval->origin->conventions.unit;
   }
+  figure.north = lookup.scene.site->light.north;
   fields.read("north", figure.north, &Value::bearing);
   read_plan_keys(fields, figure);
   read_user_text(fields, figure);

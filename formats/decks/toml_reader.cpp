@@ -5,6 +5,11 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/erase.hpp>
+#include <boost/algorithm/string/replace.hpp>
+#include <boost/algorithm/string/trim.hpp>
+#include <chrono>
+#include <optional>
 #include <set>
 #include <sstream>
 
@@ -75,6 +80,11 @@ Value from_toml(const toml::node& node, Value value, int depth) {
     value.kind = Value::Kind::text;
     value.written =
         node.is_string() ? node.as_string()->get() : fmt::format("{}", node.as_boolean()->get());
+  } else if (value.key == "when") {
+    std::ostringstream written;
+    node.visit([&](const auto& date) { written << date; });
+    value.kind = Value::Kind::text;
+    value.written = written.str();
   } else {
     throw Error(value.source(), fmt::format("{} is a date or a time of day", excerpt(value.key)),
                 "Write times as seconds, and text in quotes.");
@@ -82,7 +92,49 @@ Value from_toml(const toml::node& node, Value value, int depth) {
   return value;
 }
 
+/// People leave out the seconds, and write the offset as "UTC-07:00" or "-0700".
+std::optional<toml::date_time> parse_date_time(std::string text) {
+  constexpr std::size_t date_length = 10;
+  constexpr std::size_t after_minutes = 16;
+  boost::trim(text);
+  boost::replace_all(text, "−", "-");
+  if (text.ends_with("UTC")) text += 'Z';
+  boost::erase_all(text, "UTC");
+  if (text.find(' ') == date_length) text[date_length] = 'T';
+  boost::erase_all(text, " ");
+  if (text.size() < after_minutes) return {};
+  if (text[after_minutes] != ':') text.insert(after_minutes, ":00");
+  if (text.find_first_of("+-", after_minutes) == text.size() - 5) text.insert(text.size() - 2, ":");
+  try {
+    const toml::table table = toml::parse("when = " + text);
+    return table.size() == 1 ? table["when"].value<toml::date_time>() : std::nullopt;
+  } catch (const toml::parse_error&) {
+    return {};
+  }
+}
+
 }  // namespace
+
+DateTime read_date_time(const Value& value) {
+  namespace chrono = std::chrono;
+  const auto parsed = value.kind == Value::Kind::text && value.written.size() < 60
+                          ? parse_date_time(value.written)
+                          : std::nullopt;
+  if (!parsed) {
+    value.reject("a date and a time with its offset from UTC",
+                 "Write it as 2024-11-05T17:20:00-05:00, with the year first and a 24-hour clock.");
+  }
+  if (!parsed->offset) {
+    throw Error(value.source(), fmt::format("{} does not say its offset from UTC", value.key),
+                "End it with the offset that the clock had that day, summer time included, such "
+                "as -05:00 or +01:00, or with Z for UTC.");
+  }
+  const auto& [date, time, offset] = *parsed;
+  return {chrono::year(date.year) / date.month / date.day,
+          chrono::hours(time.hour) + chrono::minutes(time.minute) + chrono::seconds(time.second) +
+              chrono::nanoseconds(time.nanosecond),
+          chrono::minutes(offset->minutes)};
+}
 
 std::string normal_key(std::string_view key, std::string_view parent) {
   const std::string name(key);

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "crashreel/formats/decks/value.hpp"
+#include "crashreel/scenes/light/sun.hpp"
 
 namespace crashreel {
 
@@ -15,5 +16,8 @@ std::string normal_key(std::string_view key, std::string_view parent);
 
 /// The text in quotes, as a deck holds it.
 std::string toml_string(std::string_view text);
+
+/// A date and time with its offset, written as in TOML, with or without quotes. Throws `Error`.
+DateTime read_date_time(const Value& value);
 
 }  // namespace crashreel

@@ -197,6 +197,7 @@ std::optional<double> false_scale(const MapFrame& frame, const Vec2& place) {
 bool SceneMap::admit(const MapFrame& file, const Vec2& place) {
   if (!file.is_known()) {
     if (stated) refuse_false_scale(*this, file, place);
+    if (stated && !first_place) first_place = place;
     return false;
   }
   if (!frame.is_known()) {
@@ -209,6 +210,7 @@ bool SceneMap::admit(const MapFrame& file, const Vec2& place) {
   const std::array<Vec3, 2> before{at_height(place, 0), at_height(place, 0) + step};
   std::array after = before;
   change_frame(file, frame, after);
+  if (!first_place) first_place = in_plan(after[0]);
   const bool moves =
       file.degrees || (after[0] - before[0]).norm() + (after[1] - before[1]).norm() > 1e-5;
   if (stated || (moves && !on_one_grid(file, frame))) {

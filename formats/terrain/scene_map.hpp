@@ -63,6 +63,7 @@ struct SceneMap {
   /// The grids of files that come later. A file that cannot set the frame takes the first of them.
   std::vector<MapFrame> offers{};
   std::vector<MovedNetwork> moved_networks{};
+  std::optional<Vec2> first_place{};  ///< Where the first file on this map lies.
 
   /// Takes in a file that lies about `place`, in its own x and y. Returns whether it must go
   /// through `change_frame`. Throws `Error` if the scene's grid is off true scale there.

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "crashreel/renderer/cameras/framing.hpp"
+#include "crashreel/scenes/light/daylight.hpp"
 
 namespace crashreel {
 namespace {
@@ -139,7 +140,9 @@ double obstruction_cost(const Visibility& visibility, std::vector<SightTargets>&
 }  // namespace
 
 double backlight(const Light& light, double bearing) {
-  return (1 - std::cos(bearing - std::atan2(light.sun.y(), light.sun.x()))) / 2;
+  // With no sun to be seen, the default's is used, so that night keeps the day's viewpoints.
+  const Eigen::Vector3f sun = daylight_of(light).sun_shines ? light.sun : Light().sun;
+  return (1 - std::cos(bearing - std::atan2(sun.y(), sun.x()))) / 2;
 }
 
 std::optional<Vec3> find_viewpoint(const Visibility& visibility, const ViewpointGoal& goal) {

@@ -9,6 +9,7 @@
 #include "crashreel/renderer/backdrop/backdrop.hpp"
 #include "crashreel/renderer/drawing/clip.hpp"
 #include "crashreel/renderer/drawing/typesetting.hpp"
+#include "crashreel/renderer/embedding.hpp"
 
 namespace crashreel {
 namespace {
@@ -43,6 +44,14 @@ void paint_pane(const Studio& studio, const Composition& frame, const Pane& pane
 }
 
 Drawing draw_pane(const Studio& studio, const Composition& frame, const Pane& pane) {
+  if (frame.embed_views) {
+    Pane printed = pane;
+    // A photograph has no more detail to give.
+    if (!pane.backdrop) printed.view = print_view(pane.view);
+    return embedded_picture(pane.view.size, printed.view.size, [&](const Canvas& canvas) {
+      paint_pane(studio, frame, printed, canvas);
+    });
+  }
   const Moment& moment = first_moment(frame, pane);
   Drawing picture = pane.backdrop ? draw_over(pane.backdrop, pane.distortion, studio, moment,
                                               pane.view, frame.treatment)

@@ -39,7 +39,8 @@ struct Composition {
   /// which needs panes with no backdrop.
   std::vector<Moment> moments{};
   Treatment treatment{};
-  Drawing overlay{};  ///< In the frame's pixels.
+  Drawing overlay{};         ///< In the frame's pixels.
+  bool embed_views = false;  ///< `draw_frame` paints each pane, and embeds its pixels.
 };
 
 /// The canvas has the frame's size.

@@ -1,9 +1,15 @@
 #include "crashreel/renderer/compositor/notices.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
+#include <cmath>
 
+#include "crashreel/renderer/embedding.hpp"
 #include "crashreel/renderer/projection/projector.hpp"
+#include "crashreel/scenes/light/daylight.hpp"
+#include "crashreel/scenes/light/sun.hpp"
 #include "crashreel/scenes/motion/path_run.hpp"
 #include "crashreel/scenes/roads/road_model.hpp"
 #include "crashreel/scenes/roadside/deflection.hpp"
@@ -147,6 +153,23 @@ bool shows_what_if(const Pictured& shown) {
   return any_path_run(shown, [](const PathRun& run) { return run.retiming.has_value(); });
 }
 
+bool shows_dim_light(const Pictured& shown) {
+  return shown.shaded && daylight_of(shown.scene.site->light).dim;
+}
+
+// What the user gave of the light, so that a reader can check it.
+std::vector<std::string> light_words(const Light& light) {
+  std::vector<std::string> words;
+  if (light.sun_given) {
+    const SunPosition sun = sun_position(light);
+    if (!light.when.empty()) words.push_back("light of " + light.when);
+    words.push_back(fmt::format(
+        "sun at bearing {}°, {:.1f}° {} the horizon", std::lround(degrees(sun.bearing)) % 360,
+        std::abs(degrees(sun.elevation)), sun.elevation < 0 ? "below" : "above"));
+  }
+  return words;
+}
+
 bool whatever_the_events(std::span<const Event> /*events*/) { return true; }
 
 struct NoticeRule {
@@ -170,6 +193,7 @@ constexpr std::array notice_rules{
     NoticeRule{"motion after impact illustrative", shows_run_out, whatever_the_events},
     NoticeRule{"ghosts are what-ifs, which did not happen", shows_what_if, whatever_the_events},
     NoticeRule{"trailer motion derived", shows_vehicle<is_derived_trailer>, whatever_the_events},
+    NoticeRule{"exposure illustrative: no measure of what a person could see", shows_dim_light},
     NoticeRule{"cab and mirrors generic", shows_cab},
     NoticeRule{"lean derived", shows_vehicle<has_derived_lean>},
     NoticeRule{"posture illustrative", shows_vehicle<is_on_foot>},
@@ -185,14 +209,24 @@ constexpr std::array notice_rules{
     NoticeRule{"crush folds illustrative", shows_crush},
     NoticeRule{"debris illustrative", shows_debris}};
 
+constexpr std::size_t light_row = notice_rules.size();
+constexpr std::size_t embedding_row = light_row + 2;
+constexpr std::size_t credits_row = embedding_row + 1;
+
 Notices notices_for(const Pictured& shown) {
   Notices notices;
   for (std::size_t row = 0; row < notice_rules.size(); ++row) {
     if (notice_rules[row].applies(shown)) notices.emplace(row, notice_rules[row].words);
   }
+  if (shown.shaded) {
+    std::size_t row = light_row;
+    for (const std::string& words : light_words(shown.scene.site->light)) {
+      notices.emplace(row++, words);
+    }
+  }
   if (const auto& roads = shown.scene.site->roads) {
     for (std::size_t i = 0; i < roads->credits.size(); ++i) {
-      notices.emplace(notice_rules.size() + i, roads->credits[i]);
+      notices.emplace(credits_row + i, roads->credits[i]);
     }
   }
   return notices;
@@ -200,8 +234,11 @@ Notices notices_for(const Pictured& shown) {
 
 }  // namespace
 
-Notices notices_of(const Scene& scene, double time) {
-  return notices_for({scene, time, [](const Vec3&, const Vec3&) { return true; }});
+Notices notices_of(const Scene& scene, double time, Style style) {
+  return notices_for({.scene = scene,
+                      .time = time,
+                      .in_view = [](const Vec3&, const Vec3&) { return true; },
+                      .shaded = style == Style::shaded});
 }
 
 Notices notices_in_view(const Scene& scene, double time, const View& view, Style style) {
@@ -218,13 +255,18 @@ Notices notices_in_view(const Scene& scene, double time, const View& view, Style
 }
 
 Notices notices_of_numbers(const Scene& scene, std::span<const Event> events) {
-  Notices notices = notices_of(scene, scene.end());
+  Notices notices = notices_of(scene, scene.end(), Style::hidden_line);
   std::erase_if(notices, [&](const auto& notice) {
     if (notice.first >= notice_rules.size()) return false;
     const auto affects = notice_rules.at(notice.first).affects_numbers;
     return affects == nullptr || !affects(events);
   });
   return notices;
+}
+
+Notices notices_of_vectors(const Scene& scene, Style style) {
+  if (!beyond_vectors(*scene.site, style)) return {};
+  return {{embedding_row, "view embedded as pixels"}};
 }
 
 std::vector<std::string> words_for(const Notices& notices) {

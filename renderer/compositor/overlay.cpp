@@ -34,10 +34,11 @@ double notices_width(const OverlayLayout& layout, const Notices& notices) {
 }
 
 void add_notices(OverlayLayout& layout, const Scene& scene, const OverlayState& state) {
-  Notices shown = state.panes.empty() ? notices_of(scene, state.time) : Notices();
+  Notices shown = state.panes.empty() ? notices_of(scene, state.time, state.style) : Notices();
   for (const Pane& pane : state.panes) {
     if (!pane.film_only) shown.merge(notices_in_view(scene, state.time, pane.view, state.style));
   }
+  if (state.as_vectors) shown.merge(notices_of_vectors(scene, state.style));
   if (!shown.empty()) {
     const double width = notices_width(layout, shown);
     auto at = layout.add(layout.frame(), {1, 0}, width, shown.size());
@@ -48,7 +49,7 @@ void add_notices(OverlayLayout& layout, const Scene& scene, const OverlayState& 
       at->y() += layout.row;
     }
   }
-  shown.merge(notices_of(scene, scene.end()));
+  shown.merge(notices_of(scene, scene.end(), state.style));
   // Room is kept for all that may appear later, so that the title never changes its lines.
   layout.top_right_width = shown.empty() ? 0 : notices_width(layout, shown) + 3 * layout.padding;
 }

@@ -26,6 +26,7 @@ struct OverlayState {
   std::span<const Annotator> annotators{};  ///< One for each pane, or none.
   bool bare = false;  ///< Only the user's labels, dimensions and arrows are drawn.
   const VehicleArrows* arrows = nullptr;
+  bool as_vectors = false;  ///< For an SVG or PDF file.
 };
 
 /// Title, clock, speed, playback rate, legend, what is inferred or illustrative, the names of

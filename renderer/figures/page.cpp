@@ -135,9 +135,13 @@ FigurePage page_around(const FigureType& type, const FigureRequest& request,
   Drawing content = paragraph(title, room.width, 3);
   context.notices = notices_of_numbers(context.scene, context.events);
   // Which notices apply is known only once the views are drawn, so room is kept for all.
-  const Drawing notices =
-      notice_line(type.has_views ? notices_of(context.scene, context.scene.end()) : context.notices,
-                  context.display, room.width);
+  const Style style = context.treatment.style;
+  Notices possible = context.notices;
+  if (type.has_views) {
+    possible = notices_of(context.scene, context.scene.end(), style);
+    if (!context.raster) possible.merge(notices_of_vectors(context.scene, style));
+  }
+  const Drawing notices = notice_line(possible, context.display, room.width);
   const std::optional<ColorKey>& color_key = context.settings.color_key;
   const Drawing key = color_key ? color_key_part(*color_key, room.width) : Drawing();
   if (page_size.height) {

@@ -7,6 +7,7 @@
 #include "crashreel/renderer/compositor/compositor.hpp"
 #include "crashreel/renderer/drawing/paths.hpp"
 #include "crashreel/renderer/drawing/typesetting.hpp"
+#include "crashreel/renderer/embedding.hpp"
 #include "crashreel/renderer/figures/crowds.hpp"
 #include "crashreel/renderer/figures/tags.hpp"
 #include "crashreel/renderer/figures/typography.hpp"
@@ -38,7 +39,8 @@ Drawing shot(const FigureContext& context, std::vector<Moment> moments, const Ca
   const Pane pane =
       pane_of(camera, time,
               camera.backdrop ? context.photograph(*camera.backdrop, view.size, time) : nullptr);
-  const Composition composition{view.size, {pane}, std::move(moments), treatment};
+  Composition composition{view.size, {pane}, std::move(moments), treatment};
+  composition.embed_views = beyond_vectors(*context.scene.site, treatment.style).has_value();
   if (context.raster) {
     const auto image = std::make_shared<Image>(view.size);
     paint_frame(context.studio, composition, image->canvas());
@@ -73,6 +75,11 @@ void add_notices_of_shot(FigureContext& context, const Camera& camera, double ti
   if (shows_film_only(camera)) return;
   context.notices.merge(
       notices_in_view(context.scene, time, camera.view_at(time), context.treatment.style));
+  const auto cause = beyond_vectors(*context.scene.site, context.treatment.style);
+  if (context.raster || !cause) return;
+  context.notices.merge(notices_of_vectors(context.scene, context.treatment.style));
+  const std::string note = embedding_note(*cause);
+  if (std::ranges::count(context.notes, note) == 0) context.notes.push_back(note);
 }
 
 bool has_tags(const Scene& scene) {
