@@ -7,13 +7,17 @@
 #include <numeric>
 #include <span>
 
+#include "crashreel/scenes/geometry/texture.hpp"
+
 namespace crashreel {
 namespace {
 
-std::uint16_t material_index(Mesh& mesh, const Material& material) {
-  auto found = std::ranges::find(mesh.materials, material);
-  if (found == mesh.materials.end()) found = mesh.materials.insert(found, material);
-  return static_cast<std::uint16_t>(found - mesh.materials.begin());
+// Adds the value to the list if it is not there.
+template <class Value>
+std::uint16_t index_in(std::vector<Value>& list, const Value& value) {
+  auto found = std::ranges::find(list, value);
+  if (found == list.end()) found = list.insert(found, value);
+  return static_cast<std::uint16_t>(found - list.begin());
 }
 
 std::vector<Vec3> face_normals(const Mesh& mesh) {
@@ -31,6 +35,24 @@ void pad_normals(Mesh& mesh) {
   mesh.normals.resize(mesh.triangles.size(), {zero, zero, zero});
 }
 
+// Gives values to faces that have none, in each of the optional arrays that `like` has.
+void pad_face_arrays(Mesh& mesh, const Mesh& like) {
+  const std::size_t faces = mesh.triangles.size();
+  if (!like.texture_coordinates.empty()) {
+    const Eigen::Vector2f zero = Eigen::Vector2f::Zero();
+    mesh.texture_coordinates.resize(faces, {zero, zero, zero});
+  }
+  if (!like.corner_colors.empty()) {
+    for (std::size_t face = mesh.corner_colors.size(); face < faces; ++face) {
+      const Pixel color = opaque_pixel(mesh.materials[mesh.material_of[face]].color);
+      mesh.corner_colors.push_back({color, color, color});
+    }
+  }
+  if (!like.part_of.empty() && mesh.part_of.size() < faces) {
+    mesh.part_of.resize(faces, index_in(mesh.part_names, std::string()));
+  }
+}
+
 void weld(Mesh& mesh) {
   if (mesh.points.empty()) return;
   // Points are rounded to a micrometre, so that those which differ only by rounding are welded.
@@ -46,18 +68,35 @@ void weld(Mesh& mesh) {
   for (std::size_t i = 0; i < keys.size(); ++i) welded[welded_index[i]] = mesh.points[i];
   mesh.points = std::move(welded);
 
-  std::size_t kept = 0;
-  for (std::size_t face = 0; face < mesh.triangles.size(); ++face) {
-    Triangle triangle = mesh.triangles[face];
+  std::vector<bool> empty;
+  empty.reserve(mesh.triangles.size());
+  for (Triangle& triangle : mesh.triangles) {
     for (std::uint32_t& corner : triangle) corner = welded_index[corner];
-    if (area_normal(mesh.points, triangle).squaredNorm() == 0) continue;
-    mesh.triangles[kept] = triangle;
-    mesh.normals[kept] = mesh.normals[face];
-    mesh.material_of[kept++] = mesh.material_of[face];
+    empty.push_back(area_normal(mesh.points, triangle).squaredNorm() == 0);
   }
-  mesh.triangles.resize(kept);
-  mesh.material_of.resize(kept);
-  mesh.normals.resize(kept);
+  const auto drop_empty = [&](auto& values) {
+    std::size_t kept = 0;
+    for (std::size_t face = 0; face < std::min(values.size(), empty.size()); ++face) {
+      if (!empty[face]) values[kept++] = values[face];
+    }
+    values.resize(kept);
+  };
+  drop_empty(mesh.triangles);
+  drop_empty(mesh.material_of);
+  drop_empty(mesh.normals);
+  drop_empty(mesh.texture_coordinates);
+  drop_empty(mesh.corner_colors);
+  drop_empty(mesh.part_of);
+}
+
+// Where colours come from a texture or from corners, a material holds only its face's mean colour.
+bool material_changes(const Mesh& mesh, std::uint32_t face, std::uint32_t other) {
+  if (mesh.material_of[face] == mesh.material_of[other]) return false;
+  const Material& first = mesh.materials[mesh.material_of[face]];
+  const Material& second = mesh.materials[mesh.material_of[other]];
+  if (first.finish != second.finish) return true;
+  return mesh.corner_colors.empty() &&
+         (first.texture == no_texture || second.texture == no_texture);
 }
 
 // The faces around each point, stored as consecutive ranges of one array.
@@ -100,8 +139,8 @@ void find_edges(Mesh& mesh, const Fans& fans, const std::vector<Vec3>& normals, 
         if (mesh.triangles[other][(back + 1) % 3] != edge.ends[0]) continue;
         paired[other][back] = true;
         edge.faces[1] = other;
-        edge.feature = normals[face].dot(normals[other]) < smooth ||
-                       mesh.material_of[face] != mesh.material_of[other];
+        edge.feature =
+            normals[face].dot(normals[other]) < smooth || material_changes(mesh, face, other);
         break;
       }
       if (edge.faces[1] == no_face) mesh.closed = false;
@@ -147,7 +186,8 @@ void Mesh::add_face(const std::vector<Vec3>& corners, const Material& material) 
   for (std::uint32_t i = 2; i < corners.size(); ++i) {
     triangles.push_back({first, first + i - 1, first + i});
   }
-  material_of.resize(triangles.size(), material_index(*this, material));
+  material_of.resize(triangles.size(), index_in(materials, material));
+  pad_face_arrays(*this, *this);
 }
 
 void Mesh::add(const Mesh& part, const Transform& transform) {
@@ -156,11 +196,28 @@ void Mesh::add(const Mesh& part, const Transform& transform) {
   if (!part.normals.empty()) pad_normals(*this);
   const Eigen::Matrix3f turn = transform.linear().cast<float>();
   for (const auto& [a, b, c] : part.normals) normals.push_back({turn * a, turn * b, turn * c});
+  pad_face_arrays(*this, part);
+  texture_coordinates.insert(texture_coordinates.end(), part.texture_coordinates.begin(),
+                             part.texture_coordinates.end());
+  corner_colors.insert(corner_colors.end(), part.corner_colors.begin(), part.corner_colors.end());
+  for (const std::uint16_t name : part.part_of) {
+    part_of.push_back(index_in(part_names, part.part_names[name]));
+  }
+  std::vector<std::optional<std::uint16_t>> added(part.materials.size());
   for (std::size_t face = 0; face < part.triangles.size(); ++face) {
     const Triangle& triangle = part.triangles[face];
     triangles.push_back({first + triangle[0], first + triangle[1], first + triangle[2]});
-    material_of.push_back(material_index(*this, part.materials[part.material_of[face]]));
+    std::optional<std::uint16_t>& index = added[part.material_of[face]];
+    if (!index) {
+      Material material = part.materials[part.material_of[face]];
+      if (material.texture != no_texture) {
+        material.texture = index_in(textures, part.textures[material.texture]);
+      }
+      index = index_in(materials, material);
+    }
+    material_of.push_back(*index);
   }
+  pad_face_arrays(*this, *this);
   for (const auto& seam : part.seams) {
     for (Vec3& point : seams.emplace_back(seam)) point = transform * point;
   }
@@ -177,6 +234,7 @@ std::vector<std::array<Eigen::Vector3f, 3>> corner_normals(const std::vector<Vec
 
 Mesh finish_mesh(Mesh mesh, double crease_angle) {
   pad_normals(mesh);
+  pad_face_arrays(mesh, mesh);
   weld(mesh);
   const std::vector<Vec3> normals = face_normals(mesh);
   const Fans fans(mesh);
