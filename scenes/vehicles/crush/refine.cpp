@@ -7,6 +7,7 @@
 #include <tuple>
 #include <unordered_map>
 
+#include "crashreel/scenes/geometry/texture.hpp"
 #include "crashreel/scenes/vehicles/shaping/parts.hpp"
 
 namespace crashreel {
@@ -43,14 +44,27 @@ void cut_faces(Mesh& mesh, const EdgeCut& cut) {
       const Vec3 from = mesh.points[corners[side]];
       mesh.points.push_back(from + (mesh.points[corners[next]] - from) * share);
     }
-    const auto normals = mesh.normals[face];
-    const Eigen::Vector3f normal =
-        (normals[side] + (normals[next] - normals[side]) * static_cast<float>(share)).normalized();
-    mesh.triangles.push_back(corners);
-    mesh.normals.push_back(normals);
+    // Each half takes the value at the cut for one of its corners.
+    const auto split = [&](auto& faces, const auto& between) {
+      if (faces.empty()) return;
+      const auto whole = faces[face];
+      faces.push_back(whole);
+      faces[face][next] = faces.back()[side] = between(whole[side], whole[next]);
+    };
+    const auto way = static_cast<float>(share);
+    const std::uint32_t point = middle->second;
+    split(mesh.triangles, [&](std::uint32_t, std::uint32_t) { return point; });
+    split(mesh.normals, [&](const Eigen::Vector3f& from, const Eigen::Vector3f& to) {
+      return Eigen::Vector3f((from + (to - from) * way).normalized());
+    });
+    split(mesh.texture_coordinates, [&](const Eigen::Vector2f& from, const Eigen::Vector2f& to) {
+      return Eigen::Vector2f(from + (to - from) * way);
+    });
+    split(mesh.corner_colors, [&](Pixel from, Pixel to) {
+      return opaque_pixel(mix(color_of_texel(from), color_of_texel(to), way));
+    });
     mesh.material_of.push_back(mesh.material_of[face]);
-    mesh.triangles[face][next] = mesh.triangles.back()[side] = middle->second;
-    mesh.normals[face][next] = mesh.normals.back()[side] = normal;
+    if (!mesh.part_of.empty()) mesh.part_of.push_back(mesh.part_of[face]);
   }
 }
 
@@ -81,8 +95,8 @@ bool may_bend(const Dent& dent, const Vec3& from, const Vec3& to) {
 }  // namespace
 
 Mesh refined(const Mesh& mesh, std::span<const Dent> dents, double longest_edge) {
-  Mesh result{mesh.points,      mesh.triangles, mesh.materials,
-              mesh.material_of, mesh.seams,     mesh.normals};
+  Mesh result = mesh;
+  result.coarser = nullptr;
   cut_all(result, [&](const Vec3& from, const Vec3& to) -> std::optional<double> {
     const auto bends = [&](const Dent& dent) { return may_bend(dent, from, to); };
     if ((to - from).norm() <= longest_edge || std::ranges::none_of(dents, bends)) return {};
