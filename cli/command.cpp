@@ -1,26 +1,12 @@
 #include "crashreel/cli/command.hpp"
 
-#include <boost/algorithm/string/replace.hpp>
 #include <cstdio>
 #include <thread>
 
+#include "crashreel/jobs/loaded_scene.hpp"
 #include "crashreel/renderer/drawing/typesetting.hpp"
 
 namespace crashreel {
-namespace {
-
-/// The library names a setting by its deck key in backquotes. This names the flag that sets it.
-std::string with_flags(std::string message) {
-  if (message.find('`') == std::string::npos) return message;
-  for (const Option& option :
-       joined({camera_options(), picture_options(), frame_options(), figure_options()})) {
-    if (option.key.empty()) continue;
-    boost::replace_all(message, "`" + option.key + "`", "--" + option.name);
-  }
-  return message;
-}
-
-}  // namespace
 
 std::vector<std::string> Arguments::values(const std::string& name) const {
   return has(name) ? options.at(name) : std::vector<std::string>{};
@@ -42,10 +28,8 @@ std::vector<std::filesystem::path> Arguments::inputs(std::size_t first) const {
   return {words.begin() + static_cast<std::ptrdiff_t>(first), words.end()};
 }
 
-std::vector<Option> joined(const std::vector<std::vector<Option>>& groups) {
-  std::vector<Option> options;
-  for (const auto& group : groups) options.insert(options.end(), group.begin(), group.end());
-  return options;
+Option output_option(std::string help) {
+  return {.name = "output", .value = "OUT", .help = std::move(help), .letter = 'o'};
 }
 
 std::filesystem::path program_file() { return std::filesystem::read_symlink("/proc/self/exe"); }

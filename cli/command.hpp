@@ -10,17 +10,9 @@
 #include <vector>
 
 #include "crashreel/formats/decks/deck.hpp"
+#include "crashreel/jobs/options.hpp"
 
 namespace crashreel {
-
-struct Option {
-  std::string name{};   ///< Without its dashes.
-  std::string value{};  ///< As help shows it: "T", or choices as "iso|sae". Empty for a switch.
-  std::string help{};
-  std::string key{};     ///< The deck key that it sets, if any. A switch sets "true".
-  char letter = 0;       ///< Its short form.
-  bool repeats = false;  ///< Lets -o be given twice, as any other option may be.
-};
 
 struct Arguments {
   std::vector<std::string> words{};  ///< Those that are not options, in order.
@@ -49,18 +41,6 @@ struct Command {
 
 /// -o, --output.
 Option output_option(std::string help);
-/// --units, --axes, --reference, --order, --set and others that say how to read the inputs.
-std::vector<Option> input_options();
-/// --camera, --at, --look-at, --focal, --size.
-std::vector<Option> camera_options();
-/// --style, --quality, --from, --to, --bare, --zero, --display-units, --display-axes.
-std::vector<Option> picture_options();
-/// --time, --fps, --speed, --slow.
-std::vector<Option> frame_options();
-/// Those that set the keys of `[figure]`.
-std::vector<Option> figure_options();
-
-std::vector<Option> joined(const std::vector<std::vector<Option>>& groups);
 
 /// The file that this process runs.
 std::filesystem::path program_file();

@@ -1,8 +1,7 @@
-#include <fmt/format.h>
-
-#include <algorithm>
+#include <fmt/core.h>
 
 #include "crashreel/cli/command.hpp"
+#include "crashreel/jobs/loaded_scene.hpp"
 #include "crashreel/jobs/render.hpp"
 #include "crashreel/jobs/sweeps/sweep.hpp"
 #include "crashreel/renderer/figures/figure_kinds.hpp"
@@ -39,21 +38,10 @@ int run_grid(const Arguments& arguments) {
   return 0;
 }
 
-FigureKind figure_kind_of(const Arguments& arguments) {
-  const std::string word = arguments.words.empty() ? "" : arguments.words.front();
-  const auto* found = std::ranges::find(figure_kind_names, word);
-  if (found == figure_kind_names.end()) {
-    throw Error(word.empty() ? "no kind of figure is named"
-                             : fmt::format("\"{}\" is not a kind of figure", word),
-                fmt::format("Put one of these first: {}.", fmt::join(figure_words(), ", ")));
-  }
-  return static_cast<FigureKind>(found - figure_kind_names.begin());
-}
-
 int run_figure(const Arguments& arguments) {
   start_loading_fonts();
   if (!arguments.words.empty() && arguments.words.front() == grid_word) return run_grid(arguments);
-  const FigureKind kind = figure_kind_of(arguments);
+  const FigureKind kind = figure_kind_named(arguments.words.empty() ? "" : arguments.words.front());
   for (const char* name : {"x", "y", "value"}) {
     if (arguments.has(name)) throw Error(fmt::format("--{} is for a grid", name), "Leave it out.");
   }
@@ -69,29 +57,6 @@ int run_figure(const Arguments& arguments) {
 }
 
 }  // namespace
-
-std::vector<Option> figure_options() {
-  return {
-      {"times", "T,...", "The instants: times or events, such as 0,collision,collision+0.5.",
-       "figure.times"},
-      {"every", "SECONDS", "Instants at this interval.", "figure.every"},
-      {"count", "N", "This many instants, evenly spaced.", "figure.count"},
-      {"paper", fmt::format("{}", fmt::join(paper_names, "|")),
-       "A journal's column (88 mm) or page (180 mm), as tall as needed, or a sheet.",
-       "figure.paper"},
-      {"orientation", "portrait|landscape", "Of a sheet.", "figure.orientation"},
-      {"dpi", "N", "The resolution of a PNG. The default is 300.", "figure.dpi"},
-      {"scale", "1:N", "A plan's scale on paper, such as 1:200.", "figure.scale"},
-      {"swept", "", "A plan shows the ground that each body passes over, and its greatest width.",
-       "figure.swept"},
-      {"rotate", "auto|DEGREES",
-       "Turns a plan anticlockwise, or so that the run lies along the page.", "figure.rotate"},
-      {"stretch", "N", "Enlarges a plan N times up the page, and says so.", "figure.stretch"},
-      {"plots", "NAME,...",
-       "The channels to plot against time. Y:X plots one against another, as in ay:steer.",
-       "figure.plots"},
-  };
-}
 
 Command figure_command() {
   return {

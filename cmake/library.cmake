@@ -18,6 +18,7 @@ set(public_headers
   formats/pictures/pictures.hpp
   jobs/screen.hpp
   jobs/render.hpp
+  jobs/loaded_scene.hpp
   jobs/sweeps/sweep.hpp
   scenes/motion/tape.hpp)
 

@@ -143,7 +143,8 @@ Notes write_figure(const Deck& deck, const Studio& studio, FigureKind kind,
   refuse_to_replace(output, deck.files);
   const OutputSettings& settings = deck.output;
   Notes notes;
-  Deck recorded{.settings = deck.settings, .files = deck.files};
+  Deck recorded{
+      .settings = deck.settings, .files = deck.files, .memory_inputs = deck.memory_inputs};
   std::erase_if(recorded.settings, [&](const Setting& setting) {
     if (bears_on(full_key(setting), type, extension, settings.size.has_value())) return false;
     notes.push_back(fmt::format("{} has no effect on this figure, and is left out of its record",

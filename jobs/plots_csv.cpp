@@ -61,8 +61,7 @@ std::string plots_csv(const FigureContext& context, Notes& notes) {
   std::vector<std::vector<ShownSeries>> by_channel;
   std::vector<Chart> charts;
   for (const ShownChannel& channel : plotted_channels(context)) {
-    headings.push_back(channel.unit.empty() ? channel.name
-                                            : fmt::format("{} [{}]", channel.name, channel.unit));
+    headings.push_back(heading_text(channel.name, channel.unit));
     const auto& series =
         by_channel.emplace_back(series_of_vehicles(scene, channel, context.start, context.end));
     const Chart& chart = charts.emplace_back(

@@ -48,6 +48,9 @@ std::string provenance(const Deck& deck) {
     record["inputs"].push_back(
         {{"name", file.filename().string()}, {"sha256", sha256_of_file(file)}});
   }
+  for (const auto& [name, sha256] : deck.memory_inputs) {
+    record["inputs"].push_back({{"name", name}, {"sha256", sha256}, {"in_memory", true}});
+  }
   return record.dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
 }
 

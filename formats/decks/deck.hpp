@@ -7,8 +7,11 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
+#include <utility>
+#include <variant>
 #include <vector>
 
 #include "crashreel/renderer/cameras/camera.hpp"
@@ -24,6 +27,42 @@ struct Setting {
   std::string value{};
   std::string flag = "--set";  ///< What an error about it names.
 };
+
+struct TapeTable;
+
+/// A value of a deck that is made in code. Switches and dates are text, as TOML spells them. A
+/// table of columns stands for a file, as the value of a `tape` key.
+struct DeckValue {
+  using List = std::vector<DeckValue>;
+  using Table = std::vector<std::pair<std::string, DeckValue>>;
+
+  std::variant<Table, List, double, std::string, std::shared_ptr<const TapeTable>> value{};
+};
+
+/// It holds either numbers, with NaN for an empty cell, or the cells as text.
+struct TapeColumn {
+  std::string heading{};  ///< Such as "yaw [deg]".
+  std::vector<double> numbers{};
+  std::vector<std::string> texts{};
+};
+
+/// A tape as columns in memory. It is read and checked as a CSV file of those columns would be. An
+/// error gives its name as the file, and the row, counted from 1, as the line.
+struct TapeTable {
+  std::string name{};
+  std::vector<TapeColumn> columns{};
+  DeckValue::Table keys{};        ///< Of its `[[vehicle]]`, where the deck does not give them.
+  DeckValue::Table parameters{};  ///< Its values in a sweep's results, by heading.
+};
+
+/// A deck in TOML. The paths in it are relative to the working folder.
+struct DeckText {
+  std::string toml{};
+};
+
+/// A file, a deck or a tape. Decks in memory count as if they were named after those in files.
+using Input = std::variant<std::filesystem::path, DeckText, DeckValue::Table,
+                           std::shared_ptr<const TapeTable>, std::shared_ptr<const Tape>>;
 
 /// Plays `speed` times as fast between two times.
 struct SlowMotion {
@@ -85,7 +124,7 @@ struct Deck {
 
 /// Reads decks (`.toml`) and tapes. Throws `Error`. `tapes` and `deck_texts` are inputs in memory,
 /// which count as if they were named after the files. Each text is TOML, and the paths in it are
-/// relative to the working folder. An output's provenance lists only the inputs that are files.
+/// relative to the working folder.
 /// With `for_plots`, a table needs no positions, and is then good only for the plots figure.
 Deck load_deck(const std::vector<std::filesystem::path>& inputs,
                const std::vector<Setting>& settings = {}, std::vector<Tape> tapes = {},

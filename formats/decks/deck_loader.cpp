@@ -10,13 +10,13 @@
 #include "crashreel/formats/decks/deck_tables.hpp"
 #include "crashreel/formats/decks/document.hpp"
 #include "crashreel/formats/decks/light_table.hpp"
+#include "crashreel/formats/decks/memory_inputs.hpp"
 #include "crashreel/formats/decks/output_tables.hpp"
 #include "crashreel/formats/decks/path_keys.hpp"
 #include "crashreel/formats/decks/road_user_keys.hpp"
 #include "crashreel/formats/decks/settings.hpp"
 #include "crashreel/formats/decks/toml_reader.hpp"
 #include "crashreel/formats/files/input_file.hpp"
-#include "crashreel/formats/networks/network_file.hpp"
 #include "crashreel/formats/tapes/record_file.hpp"
 
 namespace crashreel {
@@ -27,16 +27,6 @@ std::vector<Value>& vehicle_tables_of(Value& root) {
     root.items.push_back({.kind = Value::Kind::list, .key = "vehicle", .origin = root.origin});
   }
   return root.find("vehicle")->items;
-}
-
-Value new_vehicle_table() { return {.key = "vehicle", .origin = std::make_shared<Origin>()}; }
-
-Value tape_value(const std::filesystem::path& path, std::shared_ptr<const Tape> in_memory = {}) {
-  return {
-      .kind = Value::Kind::text,
-      .key = "tape",
-      .written = path.string(),
-      .origin = std::make_shared<Origin>(Origin{.is_flag = true, .tape = std::move(in_memory)})};
 }
 
 void give_tape(Value& vehicle, const Value& tape) {
@@ -50,18 +40,21 @@ bool lacks_motion(const Value& vehicle) {
 }
 
 /// Tapes go first to the deck's vehicles that have none, then become vehicles of their own.
-void add_tapes(Value& root, const std::vector<Value>& tapes) {
+void add_tapes(Value& root, const std::vector<Value>& tapes, const Conventions& conventions) {
   std::size_t next = 0;
   for (const Value& tape : tapes) {
     std::vector<Value>& vehicles = vehicle_tables_of(root);
     while (next < vehicles.size() && !lacks_motion(vehicles[next])) ++next;
-    if (next == vehicles.size()) vehicles.push_back(new_vehicle_table());
+    if (next == vehicles.size()) {
+      vehicles.push_back({.key = "vehicle",
+                          .origin = std::make_shared<Origin>(Origin{.conventions = conventions})});
+    }
     give_tape(vehicles[next], tape);
   }
 }
 
 /// Returns the name that the vehicle had from its earlier tape, if it had no other.
-std::string replace_first_tape(Value& root, const std::filesystem::path& tape) {
+std::string replace_first_tape(Value& root, const Input& tape) {
   Value& first = vehicle_tables_of(root).front();
   const Value* earlier = first.find("name") == nullptr ? first.find("tape") : nullptr;
   std::string former_name = earlier != nullptr ? tape_stem(earlier->path()) : "";
@@ -91,6 +84,13 @@ struct DeckLoader::Shared {
   TapeOrigin tape_origin;
 };
 
+struct DeckLoader::BuiltRun {
+  Value root;
+  SceneLookup lookup;
+  ReadLog log;
+  Notes warnings;
+};
+
 bool is_deck(const std::filesystem::path& input) { return extension_of(input) == ".toml"; }
 
 bool shapes_site(const Setting& setting) {
@@ -99,7 +99,12 @@ bool shapes_site(const Setting& setting) {
          full_key(setting) == "figure.north";
 }
 
-OutputPreview preview_output(const std::vector<std::filesystem::path>& decks,
+bool only_presents(const Setting& setting) {
+  const std::string table = table_of(setting);
+  return table == "output" || table == "camera" || table == "figure";
+}
+
+OutputPreview preview_output(const std::vector<Input>& decks,
                              const std::vector<Setting>& settings) {
   Value root = read_document(decks, settings).root;
   for (const Setting& setting : settings) {
@@ -115,28 +120,24 @@ OutputPreview preview_output(const std::vector<std::filesystem::path>& decks,
           untimed.fps};
 }
 
-DeckLoader::DeckLoader(const std::vector<std::filesystem::path>& inputs,
-                       const std::vector<Setting>& settings, MemoryInputs memory) {
-  std::vector<std::filesystem::path> decks;
+DeckLoader::DeckLoader(const std::vector<Input>& inputs, const std::vector<Setting>& settings,
+                       const Progress& /*progress*/) {
+  std::vector<Input> decks;
   std::vector<Value> tapes;
-  for (const auto& input : inputs) {
-    if (is_deck(input) || network_format(input)) {
+  for (const Input& input : inputs) {
+    if (is_site_input(input)) {
       decks.push_back(input);
     } else {
       tapes.push_back(tape_value(input));
     }
   }
-  for (Tape& tape : memory.tapes) {
-    const auto kept = std::make_shared<Tape>(std::move(tape));
-    tapes.push_back(tape_value(kept->name.empty() ? "vehicle" : kept->name, kept));
-  }
 
   auto shared = std::make_shared<Shared>();
-  Document& document = shared->document = read_document(decks, settings, memory.decks);
+  Document& document = shared->document = read_document(decks, settings);
   for (const Setting& setting : settings) {
     if (shapes_site(setting)) apply_setting(document.root, setting, document.conventions);
   }
-  SiteDraft site{.log = {.files = document.files},
+  SiteDraft site{.log = {.files = document.files, .memory_inputs = document.memory_inputs},
                  .units_stated = document.root.find("units") != nullptr};
   read_site_tables(document.root, site);
   if (light_waits_for_tapes(document.root, site.map)) {
@@ -151,23 +152,25 @@ DeckLoader::DeckLoader(const std::vector<std::filesystem::path>& inputs,
   if (!shared->unlit_site) {
     std::erase_if(document.root.items, [](const Value& entry) { return is_site_table(entry.key); });
   }
-  add_tapes(document.root, tapes);
+  add_tapes(document.root, tapes, document.conventions);
   shared_ = std::move(shared);
 }
 
 std::shared_ptr<const Site> DeckLoader::site() const { return shared_->site.site; }
 
-Deck DeckLoader::load(const std::vector<Setting>& settings,
-                      const std::optional<std::filesystem::path>& first_tape,
-                      bool for_plots) const {
+std::shared_ptr<const DeckLoader::BuiltRun> DeckLoader::build(
+    const std::vector<Setting>& settings, const std::optional<Input>& first_tape,
+    bool for_plots) const {
+  const Conventions& conventions = shared_->document.conventions;
   Value root = shared_->document.root;
-  if (first_tape && vehicle_tables_of(root).empty()) add_tapes(root, {tape_value(*first_tape)});
+  if (first_tape && vehicle_tables_of(root).empty())
+    add_tapes(root, {tape_value(*first_tape)}, conventions);
   for (const Setting& setting : settings) {
-    if (!shapes_site(setting)) apply_setting(root, setting, shared_->document.conventions);
+    if (!shapes_site(setting) && !only_presents(setting)) apply_setting(root, setting, conventions);
   }
   const std::string former_name = first_tape ? replace_first_tape(root, *first_tape) : "";
+  if (Value* vehicles = root.find("vehicle")) add_keys_of_tapes(*vehicles);
 
-  const Fields output = output_fields(root);
   SceneDraft draft{.spec = {.site = shared_->site},
                    .log = shared_->log,
                    .tape_origin = shared_->tape_origin,
@@ -189,7 +192,17 @@ Deck DeckLoader::load(const std::vector<Setting>& settings,
   if (lookup.scene.site->ground_inferred && tape_was_read) log.notes.back() += "; ground inferred";
   log.notes.insert(log.notes.end(), light_notes.begin(), light_notes.end());
   log.notes.insert(log.notes.end(), built.notes.begin(), built.notes.end());
+  std::erase_if(root.items, [](const Value& entry) { return entry.key == "vehicle"; });
+  return std::make_shared<BuiltRun>(
+      BuiltRun{std::move(root), std::move(lookup), std::move(log), std::move(built.warnings)});
+}
 
+Deck DeckLoader::present(const BuiltRun& run, const std::vector<Setting>& settings) const {
+  auto [root, lookup, log, warnings] = run;
+  for (const Setting& setting : settings) {
+    if (only_presents(setting)) apply_setting(root, setting, shared_->document.conventions);
+  }
+  const Fields output = output_fields(root);
   Deck deck{.survey = shared_->survey, .settings = settings};
   if (root.find("units") != nullptr) deck.length_unit = shared_->document.conventions.unit;
   deck.declared_cameras = read_cameras(root, lookup, log);
@@ -200,20 +213,19 @@ Deck DeckLoader::load(const std::vector<Setting>& settings,
   deck.scene = std::move(lookup.scene);
   deck.files = each_once(std::move(log.files));
   deck.notes = std::move(log.notes);
-  deck.warnings = std::move(built.warnings);
+  deck.memory_inputs = std::move(log.memory_inputs);
+  deck.warnings = std::move(warnings);
   return deck;
 }
 
 Deck load_deck(const std::vector<std::filesystem::path>& inputs,
                const std::vector<Setting>& settings, std::vector<Tape> tapes,
                const std::vector<std::string>& deck_texts, bool for_plots,
-               const Progress& /*progress*/) {
-  MemoryInputs memory{.tapes = std::move(tapes)};
-  for (const std::string& text : deck_texts) {
-    const Origin origin{.name = fmt::format("deck text {}", memory.decks.size() + 1)};
-    memory.decks.push_back(parse_toml(text, std::make_shared<Origin>(origin)));
-  }
-  return DeckLoader(inputs, settings, std::move(memory)).load(settings, {}, for_plots);
+               const Progress& progress) {
+  std::vector<Input> all(inputs.begin(), inputs.end());
+  for (const std::string& text : deck_texts) all.emplace_back(DeckText{text});
+  for (Tape& tape : tapes) all.emplace_back(std::make_shared<const Tape>(std::move(tape)));
+  return DeckLoader(all, settings, progress).load(settings, {}, for_plots);
 }
 
 }  // namespace crashreel

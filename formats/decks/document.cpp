@@ -9,6 +9,7 @@
 #include "crashreel/formats/decks/deck_loader.hpp"
 #include "crashreel/formats/decks/deck_tables.hpp"
 #include "crashreel/formats/decks/fields.hpp"
+#include "crashreel/formats/decks/memory_inputs.hpp"
 #include "crashreel/formats/decks/settings.hpp"
 #include "crashreel/formats/decks/toml_reader.hpp"
 #include "crashreel/formats/files/input_file.hpp"
@@ -47,15 +48,6 @@ void take_conventions(const Value& root, Conventions& conventions) {
   if (const Value* axes = root.find("axes")) conventions.sae = axes->place_in({"iso", "sae"}) == 1;
 }
 
-/// Gives a tree that was made in memory its origin, and the items of its lists their keys.
-void adopt_tree(Value& value, const std::shared_ptr<const Origin>& origin) {
-  if (!value.origin || !value.origin->tape) value.origin = origin;
-  for (Value& item : value.items) {
-    if (value.kind == Value::Kind::list) item.key = value.key;
-    adopt_tree(item, origin);
-  }
-}
-
 /// Does for a network that is named as an input what `[[network]] file` does.
 void add_network_table(Value& root, const std::filesystem::path& path) {
   const auto origin = std::make_shared<Origin>(Origin{.is_flag = true});
@@ -78,11 +70,19 @@ class IncludeWalk {
     return root;
   }
 
-  /// The same for a tree. Its own origin, if it has one, gives its name and folder.
-  Value read_tree(Value tree, const Value& flags) {
-    const auto origin = std::make_shared<Origin>(tree.origin ? *tree.origin : Origin{});
-    adopt_tree(tree, origin);
-    Value root = join_includes(std::move(tree), origin, {}, flags);
+  /// The same for a deck in memory.
+  Value read_from_memory(const Input& deck, const Value& flags) {
+    std::vector<MemoryDigest>& digests = document_->memory_inputs;
+    digests.push_back({fmt::format("deck {} in memory", digests.size() + 1), digest_of(deck)});
+    const auto origin = std::make_shared<Origin>(Origin{.name = digests.back().name});
+    const auto* text = std::get_if<DeckText>(&deck);
+    Value tree = text != nullptr ? parse_toml(text->toml, origin)
+                                 : value_from({std::get<DeckValue::Table>(deck)}, "", origin);
+    // Keys that add to another deck are in its units, unless they say otherwise.
+    const bool follows = digests.size() > 1 || !document_->files.empty();
+    Value root =
+        join_includes(std::move(tree), origin,
+                      follows ? std::optional(document_->conventions) : std::nullopt, flags);
     take_conventions(root, document_->conventions);
     return root;
   }
@@ -111,6 +111,7 @@ class IncludeWalk {
   Value join_includes(Value root, const std::shared_ptr<Origin>& origin,
                       const std::optional<Conventions>& inherited, const Value& flags) {
     check_top_keys(root);
+    const std::size_t root_line = open_.empty() ? 0 : 1;
     for (Value& entry : root.items) {
       if (is_repeated_table(entry.key)) entry = as_list(std::move(entry));
     }
@@ -118,8 +119,7 @@ class IncludeWalk {
     own.origin = origin;
     underlay(own, std::move(root));
     if (!inherited && own.find("units") == nullptr) {
-      throw Error({origin->name, origin->name.empty() ? 0U : 1U},
-                  "the deck does not state its units",
+      throw Error({origin->name, root_line}, "the deck does not state its units",
                   R"(Add units = "m" at its top (or "ft", "us-ft" or "in").)");
     }
     origin->conventions = inherited.value_or(Conventions{});
@@ -169,8 +169,7 @@ class IncludeWalk {
 
 }  // namespace
 
-Document read_document(const std::vector<std::filesystem::path>& files,
-                       const std::vector<Setting>& settings, const std::vector<Value>& trees) {
+Document read_document(const std::vector<Input>& inputs, const std::vector<Setting>& settings) {
   Document document;
   Value flags = document.root;
   for (const Setting& setting : settings) {
@@ -191,10 +190,14 @@ Document read_document(const std::vector<std::filesystem::path>& files,
     underlay(later, std::move(document.root));
     document.root = std::move(later);
   };
+  const std::vector<std::filesystem::path> files = files_among(inputs);
   for (const std::filesystem::path& file : files) {
     if (is_deck(file)) overlay(walk.read_named(file, flags));
   }
-  for (const Value& tree : trees) overlay(walk.read_tree(tree, flags));
+  for (const Input& input : inputs) {
+    if (!std::holds_alternative<std::filesystem::path>(input))
+      overlay(walk.read_from_memory(input, flags));
+  }
   for (const std::filesystem::path& file : files) {
     if (!is_deck(file)) add_network_table(document.root, file);
   }

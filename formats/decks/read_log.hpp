@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <vector>
 
+#include "crashreel/formats/decks/deck.hpp"
 #include "crashreel/scenes/error.hpp"
 
 namespace crashreel {
@@ -11,6 +12,7 @@ namespace crashreel {
 struct ReadLog {
   std::vector<std::filesystem::path> files{};
   Notes notes{};
+  std::vector<MemoryDigest> memory_inputs{};
 
   /// Takes in the `files` and `notes` of a reader's result.
   template <class Result>

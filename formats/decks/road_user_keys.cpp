@@ -59,7 +59,10 @@ void give_riders_their_type(Value& root) {
   for (Value& table : vehicles->items) {
     const Value* name = table.find("name");
     const Value* tape = table.find("tape");
-    if (table.find("type") != nullptr || (tape != nullptr && tape->origin->tape)) continue;
+    if (table.find("type") != nullptr) continue;
+    if (tape != nullptr &&
+        std::get_if<std::shared_ptr<const Tape>>(tape->origin->tape.get()) != nullptr)
+      continue;
     if (riders.contains(name != nullptr   ? name->text()
                         : tape != nullptr ? tape_stem(tape->path())
                                           : "")) {

@@ -18,7 +18,7 @@ std::size_t VehicleNames::index_of(const Value& name) const {
   return name.place_in(names);
 }
 
-double SceneLookup::time(const Value& when) const {
+double time_in(const Scene& scene, const Value& when) {
   return when.is_number() ? when.number() : resolve_time(scene, when.text(), when.source());
 }
 

@@ -17,14 +17,16 @@ struct VehicleNames {
   [[nodiscard]] std::size_t index_of(const Value& name) const;
 };
 
+/// Seconds, or an event such as "collision-1".
+double time_in(const Scene& scene, const Value& when);
+
 /// Reads the values of a deck that refer to its built scene.
 struct SceneLookup {
   Scene scene{};
   VehicleNames vehicles{};
 
   [[nodiscard]] std::size_t vehicle(const Value& name) const { return vehicles.index_of(name); }
-  /// Seconds, or an event such as "collision-1".
-  [[nodiscard]] double time(const Value& when) const;
+  [[nodiscard]] double time(const Value& when) const { return time_in(scene, when); }
 };
 
 }  // namespace crashreel

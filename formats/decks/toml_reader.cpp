@@ -50,10 +50,7 @@ void add_entries(const toml::table& table, Value& value, int depth) {
     Value entry{.key = normal_key(key->str(), value.key),
                 .origin = value.origin,
                 .line = key->source().begin.line};
-    if (!seen.insert(entry.key).second) {
-      throw Error(entry.source(), fmt::format("{} is given twice", excerpt(entry.key)),
-                  "Spell it in one letter case throughout.");
-    }
+    if (!seen.insert(entry.key).second) throw given_twice(entry.key, entry.source());
     value.items.push_back(from_toml(*node, std::move(entry), depth + 1));
   }
 }
@@ -139,6 +136,11 @@ DateTime read_date_time(const Value& value) {
 std::string normal_key(std::string_view key, std::string_view parent) {
   const std::string name(key);
   return parent == "camera" ? name : boost::to_lower_copy(name, std::locale::classic());
+}
+
+Error given_twice(const std::string& key, const Source& source) {
+  return {source, fmt::format("{} is given twice", excerpt(key)),
+          "Spell it in one letter case throughout."};
 }
 
 std::string toml_string(std::string_view text) {

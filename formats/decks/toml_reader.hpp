@@ -20,4 +20,7 @@ std::string toml_string(std::string_view text);
 /// A date and time with its offset, written as in TOML, with or without quotes. Throws `Error`.
 DateTime read_date_time(const Value& value);
 
+/// For two keys of one table that differ only in letter case.
+Error given_twice(const std::string& key, const Source& source);
+
 }  // namespace crashreel

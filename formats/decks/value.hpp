@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "crashreel/formats/decks/deck.hpp"
 #include "crashreel/scenes/image.hpp"
 #include "crashreel/scenes/spec.hpp"
 
@@ -21,15 +22,13 @@ struct Conventions {
   bool sae = false;
 };
 
-struct Tape;
-
 /// A deck file, a flag, or a caller.
 struct Origin {
   std::string name{};
   std::filesystem::path folder{};  ///< That its paths are relative to.
   Conventions conventions{};
   bool is_flag = false;
-  std::shared_ptr<const Tape> tape{};  ///< What a `tape` key stands for, in place of a file.
+  std::shared_ptr<const Input> tape{};  ///< What a `tape` key stands for, in place of a file.
 };
 
 /// Every reading function throws an `Error` at the value's line if it is of another kind. Flags

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "crashreel/formats/decks/deck_tables.hpp"
+#include "crashreel/formats/decks/memory_inputs.hpp"
 #include "crashreel/formats/decks/path_keys.hpp"
 #include "crashreel/formats/decks/road_user_keys.hpp"
 #include "crashreel/formats/decks/sensor_tables.hpp"
@@ -67,7 +68,10 @@ TapeFile read_tapes(const Fields& fields, SceneDraft& scene) {
     return {.tapes = {tape_of_speeds(*speeds, read_tape_keys(fields), scene.tape_origin)}};
   }
   const Value& named = *fields["tape"];
-  if (named.origin->tape) {
+  const Input* in_memory = named.origin->tape.get();
+  if (in_memory != nullptr)
+    scene.log.memory_inputs.push_back({named.written, digest_of(*in_memory)});
+  if (const auto* tape = std::get_if<std::shared_ptr<const Tape>>(in_memory)) {
     for (const std::string& key : tape_keys()) {
       if (const Value* given = fields[key]) {
         throw Error(given->source(),
@@ -75,13 +79,17 @@ TapeFile read_tapes(const Fields& fields, SceneDraft& scene) {
                     "Remove it, and change the tape itself.");
       }
     }
-    return {.tapes = {*named.origin->tape}};
+    return {.tapes = {**tape}};
   }
   TapeOptions options = read_tape_keys(fields);
   options.positions_optional =
       scene.spec.for_plots || fields["start"] != nullptr || fields["path"] != nullptr;
-  TapeFile file = read_tape_file(named.path(), options, scene.tape_origin, named.source());
-  scene.log.files.push_back(named.path());
+  const auto* table = std::get_if<std::shared_ptr<const TapeTable>>(in_memory);
+  TapeFile file =
+      table != nullptr
+          ? read_tape_columns((*table)->columns, named.written, options, scene.tape_origin)
+          : read_tape_file(named.path(), options, scene.tape_origin, named.source());
+  if (table == nullptr) scene.log.files.push_back(named.path());
   std::ranges::copy(file.other_files, std::back_inserter(scene.log.files));
   scene.log.notes.push_back(file.summary);
   return file;

@@ -9,4 +9,7 @@ namespace crashreel {
 /// for a spreadsheet's formula.
 std::string csv_line(std::vector<std::string> cells);
 
+/// The heading "name [unit]", or the name alone if there is no unit.
+std::string heading_text(const std::string& name, const std::string& unit);
+
 }  // namespace crashreel

@@ -11,6 +11,7 @@
 #include <nlohmann/json.hpp>
 
 #include "crashreel/formats/files/gzip.hpp"
+#include "crashreel/formats/tables/csv_line.hpp"
 #include "crashreel/formats/tapes/readers.hpp"
 
 namespace crashreel {
@@ -24,7 +25,7 @@ struct CarsimHeader {
 };
 
 std::string carsim_heading(const std::string& name, const std::string& unit) {
-  std::string heading = unit.empty() || unit == "-" ? name : fmt::format("{} [{}]", name, unit);
+  std::string heading = heading_text(name, unit == "-" ? "" : unit);
   std::ranges::replace_if(
       heading, [](char letter) { return letter < ' ' || letter == ',' || letter == '"'; }, ' ');
   return heading;

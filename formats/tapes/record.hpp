@@ -65,7 +65,7 @@ using RowSource = std::function<Rows(const Table&, const std::vector<ColumnReque
 TapeRecord record_of_table(Table table, const TapeOptions& options,
                            const RowSource& read = read_rows);
 
-TapeRecord record_of_columns(const std::vector<NumericColumn>& columns, const std::string& name,
+TapeRecord record_of_columns(const std::vector<TapeColumn>& columns, const std::string& name,
                              const TapeOptions& options);
 
 TapeRecord read_gpx_record(std::string_view text, const std::string& file,

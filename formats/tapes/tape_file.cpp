@@ -283,7 +283,7 @@ TapeFile read_tape_file(const std::filesystem::path& path, const TapeOptions& op
   return tapes_of_record(read_record(path, options, named_at), tape_stem(path), options, origin);
 }
 
-TapeFile read_tape_columns(const std::vector<NumericColumn>& columns, const std::string& name,
+TapeFile read_tape_columns(const std::vector<TapeColumn>& columns, const std::string& name,
                            const TapeOptions& options, TapeOrigin& origin) {
   return tapes_of_record(record_of_columns(columns, name, options), name, options, origin);
 }

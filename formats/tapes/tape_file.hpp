@@ -3,7 +3,6 @@
 #include <filesystem>
 #include <map>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -12,6 +11,8 @@
 #include "crashreel/scenes/motion/tape.hpp"
 
 namespace crashreel {
+
+struct TapeColumn;
 
 /// A setting, and the deck line or flag that gave it.
 template <typename T>
@@ -75,15 +76,9 @@ struct TapeFile {
 TapeFile read_tape_file(const std::filesystem::path& path, const TapeOptions& options,
                         TapeOrigin& origin, const Source& named_at = {});
 
-/// A column of a table in memory. NaN stands for an empty cell.
-struct NumericColumn {
-  std::string heading{};  ///< Such as "yaw [deg]".
-  std::span<const double> values{};
-};
-
 /// The same for a table in memory, with the same checks. An error gives `name` as its file, and
 /// the row, counted from 1, as its line.
-TapeFile read_tape_columns(const std::vector<NumericColumn>& columns, const std::string& name,
+TapeFile read_tape_columns(const std::vector<TapeColumn>& columns, const std::string& name,
                            const TapeOptions& options, TapeOrigin& origin);
 
 }  // namespace crashreel

@@ -7,6 +7,7 @@
 
 #include "crashreel/formats/decks/spelling.hpp"
 #include "crashreel/formats/files/output_file.hpp"
+#include "crashreel/formats/tables/csv_line.hpp"
 #include "crashreel/formats/tables/number.hpp"
 #include "crashreel/formats/tables/table.hpp"
 #include "crashreel/formats/tables/text.hpp"
@@ -38,9 +39,7 @@ std::size_t grid_column(const Table& table, const std::string& name, const std::
               spelling_cure(name, names));
 }
 
-std::string grid_title(const Heading& heading) {
-  return heading.unit.empty() ? heading.name : fmt::format("{} [{}]", heading.name, heading.unit);
-}
+std::string grid_title(const Heading& heading) { return heading_text(heading.name, heading.unit); }
 
 ParameterValues grid_axis(const Table& table, const Column& cells, const Heading& heading) {
   ParameterValues axis(cells.texts, table.decimal_mark);

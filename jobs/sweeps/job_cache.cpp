@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "crashreel/formats/decks/memory_inputs.hpp"
 #include "crashreel/formats/decks/settings.hpp"
 #include "crashreel/formats/files/output_file.hpp"
 #include "crashreel/formats/files/relative_path.hpp"
@@ -50,7 +51,7 @@ CacheEntry::CacheEntry(const SweepPlan& plan, const Job& job, const JobOutput& o
     : output_(output.path),
       has_file_(!output.numbers_only),
       file_(record_file(plan, output.path)),
-      named_inputs_(plan.study().decks) {
+      named_inputs_(files_among(plan.study().decks)) {
   if (!named_inputs_.empty()) base_ = named_inputs_.front().parent_path();
   std::vector<std::string> parts;
   for (const auto& deck : named_inputs_) parts.push_back(seen_from(base_, deck));
@@ -59,6 +60,10 @@ CacheEntry::CacheEntry(const SweepPlan& plan, const Job& job, const JobOutput& o
     parts.push_back(job.run->tape->filename());
   }
   for (const auto& input : named_inputs_) parts.push_back(digest_if_readable(input));
+  for (const Input& deck : plan.study().decks) {
+    if (!std::holds_alternative<std::filesystem::path>(deck)) parts.push_back(digest_of(deck));
+  }
+  if (job.run->table) parts.push_back(job.run->table->name + job.run->table_digest);
   if (output.figure)
     parts.emplace_back(figure_kind_names[static_cast<std::size_t>(*output.figure)]);
   for (const Setting& setting : output.settings) {

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "crashreel/formats/decks/memory_inputs.hpp"
 #include "crashreel/formats/decks/spelling.hpp"
+#include "crashreel/formats/tables/csv_line.hpp"
 #include "crashreel/formats/tables/text.hpp"
 #include "crashreel/jobs/sweeps/parameter_values.hpp"
 #include "crashreel/jobs/sweeps/runs.hpp"
@@ -35,8 +37,7 @@ Color run_color(double fraction) {
 }
 
 ColorKey color_key_of(const ResultColumn& parameter, const ParameterValues& values) {
-  ColorKey key{parameter.unit.empty() ? parameter.name
-                                      : fmt::format("{} [{}]", parameter.name, parameter.unit)};
+  ColorKey key{heading_text(parameter.name, parameter.unit)};
   const std::size_t count = values.labels().size();
   const std::size_t shown = std::min(count, most_color_key_entries);
   for (std::size_t entry = 0; entry < shown; ++entry) {
@@ -52,7 +53,7 @@ Deck load_overlaid_runs(const std::vector<std::filesystem::path>& inputs,
                         const std::vector<Setting>& settings, const std::string& color_by) {
   const RunList study = read_study(inputs);
   const std::size_t parameter = parameter_named(study, color_by);
-  std::vector<std::filesystem::path> files = study.decks;
+  std::vector<std::filesystem::path> files = files_among(study.decks);
   std::vector<std::string_view> cells;
   for (const Run& run : study.runs) {
     files.push_back(*run.tape);

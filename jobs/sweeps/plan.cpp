@@ -79,7 +79,9 @@ std::string Job::label() const {
 }
 
 SweepPlan::SweepPlan(SweepRequest request)
-    : request_(std::move(request)), study_(read_study(request_.inputs)), size_(study_.runs.size()) {
+    : request_(std::move(request)),
+      study_(read_study(request_.inputs, request_.memory_inputs)),
+      size_(study_.runs.size()) {
   std::vector<std::string> names{"tape"};
   std::set<std::string> varied_keys;
   std::vector<Setting> first_settings = request_.settings;

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <set>
 
+#include "crashreel/formats/decks/memory_inputs.hpp"
 #include "crashreel/formats/files/input_file.hpp"
+#include "crashreel/formats/tables/cells.hpp"
 #include "crashreel/formats/tables/number.hpp"
 #include "crashreel/formats/tables/table.hpp"
 #include "crashreel/formats/tables/text.hpp"
@@ -82,6 +84,22 @@ std::filesystem::path listed_path(std::string_view name, const std::filesystem::
   }
   std::ranges::replace(plain, '\\', '/');
   return plain.empty() || plain.front() == '#' ? "" : list.parent_path() / plain;
+}
+
+void add_run_in_memory(const Input& input, RunList& study) {
+  const auto* table = std::get_if<std::shared_ptr<const TapeTable>>(&input);
+  if (table == nullptr)
+    throw Error("a sweep's run must be a file or a TapeTable", "Give its columns.");
+  Run run{.name = (*table)->name.empty() ? fmt::format("run-{}", study.runs.size() + 1)
+                                         : (*table)->name,
+          .table = *table,
+          .table_digest = digest_of(input)};
+  for (const auto& [heading, value] : (*table)->parameters) {
+    const std::size_t index = parameter_index(study, parse_heading(heading));
+    run.parameters.resize(study.parameters.size());
+    run.parameters[index] = flag_text(value);
+  }
+  study.runs.push_back(std::move(run));
 }
 
 void add_run_table(const std::filesystem::path& file, const TapesByName& given, RunList& study) {

@@ -20,4 +20,7 @@ using TapesByName = std::map<std::string, std::filesystem::path>;
 /// Adds a run for each row, which names its tape by its path or by one of the names of `given`.
 void add_run_table(const std::filesystem::path& file, const TapesByName& given, RunList& study);
 
+/// Adds a table of columns as a run, with its parameters.
+void add_run_in_memory(const Input& input, RunList& study);
+
 }  // namespace crashreel

@@ -100,7 +100,9 @@ using SharedSite = std::shared_future<SweepSite>;
 std::vector<std::filesystem::path> make_output(const SweepSite& site, const Job& job,
                                                const JobOutput& output, OutputRecord& record,
                                                const Progress& progress, Reporter& reporter) {
-  const Deck deck = site.loader.load(output.settings, job.run->tape);
+  const std::optional<Input> tape =
+      job.run->table ? Input(job.run->table) : std::optional<Input>(job.run->tape);
+  const Deck deck = site.loader.load(output.settings, tape);
   record.title = deck.scene.title;
   record.message = fmt::format("{}", fmt::join(deck.warnings, " "));
   if (record.measures.empty()) record.measures = measure(deck.scene);

@@ -6,7 +6,7 @@
 #include <fstream>
 #include <set>
 
-#include "crashreel/formats/decks/deck_loader.hpp"
+#include "crashreel/formats/decks/memory_inputs.hpp"
 #include "crashreel/formats/files/input_file.hpp"
 #include "crashreel/formats/networks/network_file.hpp"
 #include "crashreel/formats/tables/number.hpp"
@@ -115,12 +115,13 @@ void sort_file(const std::filesystem::path& file, InputKind kind, SortedInputs& 
 
 }  // namespace
 
-RunList read_study(const std::vector<std::filesystem::path>& inputs) {
+RunList read_study(const std::vector<std::filesystem::path>& inputs,
+                   const std::vector<Input>& memory_inputs) {
   RunList study;
   SortedInputs sorted;
   for (const auto& input : inputs) {
-    if (is_deck(input) || network_format(input)) {
-      study.decks.push_back(input);
+    if (is_site_input(input)) {
+      study.decks.emplace_back(input);
       study.files.push_back(input);
     } else if (std::filesystem::is_directory(input)) {
       for (const auto& file : files_of_folder(input)) {
@@ -147,11 +148,20 @@ RunList read_study(const std::vector<std::filesystem::path>& inputs) {
   for (const auto& tape : sorted.tapes) {
     if (take(tape)) study.runs.push_back({.name = tape_stem(tape), .tape = tape});
   }
-  if (study.runs.empty() && (inputs.empty() || inputs.size() != study.decks.size())) {
+  for (const Input& input : memory_inputs) {
+    if (is_site_input(input)) {
+      study.decks.push_back(input);
+    } else {
+      add_run_in_memory(input, study);
+    }
+  }
+  const std::size_t given = inputs.size() + memory_inputs.size();
+  if (study.runs.empty() && (given == 0 || given != study.decks.size())) {
     throw Error("there are no tapes in the folders and lists given",
                 "A folder is searched for " + listed(tape_extensions) + " files; name any others.");
   }
-  if (study.runs.empty()) study.runs.push_back({.name = study.decks.back().stem()});
+  if (study.runs.empty())
+    study.runs.push_back({.name = inputs.empty() ? "deck" : inputs.back().stem()});
   for (Run& run : study.runs) run.parameters.resize(study.parameters.size());
   return study;
 }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "crashreel/formats/decks/deck.hpp"
 #include "crashreel/jobs/sweeps/results.hpp"
 #include "crashreel/scenes/error.hpp"
 
@@ -17,10 +18,12 @@ struct Run {
   std::string name{};
   std::optional<std::filesystem::path> tape{};  ///< Without one, the deck's own is used.
   std::vector<std::string> parameters{};        ///< One for each of the study's.
+  std::shared_ptr<const TapeTable> table{};     ///< In place of `tape`.
+  std::string table_digest{};
 };
 
 struct RunList {
-  std::vector<std::filesystem::path> decks{};  ///< And road networks.
+  std::vector<Input> decks{};  ///< And road networks.
   std::vector<Run> runs{};
   std::vector<ResultColumn> parameters{};
   std::vector<std::filesystem::path> files{};  ///< The decks, lists, tables and tapes.
@@ -29,6 +32,7 @@ struct RunList {
 
 /// Sorts out decks, tapes, folders of tapes, lists of their names, and tables of runs, which have
 /// a column headed "tape". Decks alone are one run. Throws `Error`, but not for a bad tape.
-RunList read_study(const std::vector<std::filesystem::path>& inputs);
+RunList read_study(const std::vector<std::filesystem::path>& inputs,
+                   const std::vector<Input>& memory_inputs = {});
 
 }  // namespace crashreel

@@ -27,6 +27,8 @@ struct SweepRequest {
   std::optional<std::filesystem::path> folder{};
   /// More columns of the results, such as "max(yaw_rate)" or "at(speed, collision+0.5)".
   std::vector<std::string> measures{};
+  /// Decks that follow those in files, and tables of columns, each of which is a run.
+  std::vector<Input> memory_inputs{};
 };
 
 /// Called by one thread at a time. Either may be empty.
@@ -39,6 +41,7 @@ struct SweepCounts {
   std::size_t made = 0;
   std::size_t up_to_date = 0;
   std::size_t failed = 0;
+  std::vector<TapeColumn> results{};  ///< The columns of results.csv, from `run_sweep`.
 };
 
 /// Makes the outputs that are missing or out of date, on every core, and then results.csv and

@@ -87,12 +87,10 @@ TEST(SceneSpec, RefusesWhatCannotBeBuilt) {
 }
 
 TEST(DeckLoader, TakesADeckAndATapeFromMemory) {
-  const auto text = [](const char* key, const char* written) {
-    return Value{.kind = Value::Kind::text, .key = key, .written = written};
-  };
-  const Value tree{
-      .items = {text("units", "m"), {.key = "vehicle", .items = {text("color", "red")}}}};
-  const Deck deck = DeckLoader({}, {}, {.decks = {tree}, .tapes = {run_in_memory()}}).load({});
+  const DeckValue::Table tree{{"units", {"m"}},
+                              {"vehicle", {DeckValue::Table{{"color", {"red"}}}}}};
+  const Input tape = std::make_shared<const Tape>(run_in_memory());
+  const Deck deck = DeckLoader({tree, tape}, {}).load({});
   const Deck from_files = DeckFolder().load(one_car + "color = \"red\"\n");
   EXPECT_TRUE(deck.files.empty());
   EXPECT_TRUE(picture_of(deck.scene, 1) == picture_of(from_files.scene, 1));
@@ -101,7 +99,7 @@ TEST(DeckLoader, TakesADeckAndATapeFromMemory) {
       load_deck({}, {}, {run_in_memory()}, {"units = \"m\"\n[[vehicle]]\nname = \"typed\"\n"});
   EXPECT_EQ(from_text.scene.vehicles.at(0).name, "typed");
 
-  const DeckLoader loader({}, {}, {.tapes = {run_in_memory()}});
+  const DeckLoader loader({tape}, {});
   EXPECT_THROW((void)loader.load({{"vehicle.units", "ft"}}), Error);
 }
 

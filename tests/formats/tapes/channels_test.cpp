@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "crashreel/formats/decks/deck.hpp"
 #include "played.hpp"
 
 namespace crashreel::testing {
@@ -86,8 +87,12 @@ TEST(Channels, ColumnsInMemoryHaveTheChecksOfAFile) {
   EXPECT_THAT(complete_motion(tape, Ground()).value("p", 1.5), about_value(1.5));
   const auto refused = [](const char* text) { return ThrowsMessage<Error>(HasSubstr(text)); };
   EXPECT_THAT([&] { read({0, 2, 1}, "x [m]", time); }, refused("time runs backwards"));
-  EXPECT_THAT([&] { read(time, "x [m]", {0, std::nan(""), 2}); }, refused("x is missing"));
-  EXPECT_THAT([&] { read(time, "x [m]", {0, HUGE_VAL, 2}); }, refused("beyond belief"));
+  EXPECT_THAT(
+      [&] {
+        read(time, "x [m]", {0, std::nan(""), 2});
+      },
+      refused("car:2: column 2 (\"x\") holds \"nan\""));
+  EXPECT_THAT([&] { read(time, "x [m]", {0, HUGE_VAL, 2}); }, refused("not a finite number"));
   EXPECT_THAT([&] { read(time, "x [m]", {0, 1}); }, refused("differ in length"));
   EXPECT_THAT([&] { read(time, "x", time); }, refused("unit"));
 }

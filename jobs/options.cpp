@@ -1,10 +1,16 @@
-#include "crashreel/cli/command.hpp"
+#include "crashreel/jobs/options.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
+
+#include "crashreel/formats/decks/memory_inputs.hpp"
+#include "crashreel/formats/decks/spelling.hpp"
+#include "crashreel/formats/tables/text.hpp"
+#include "crashreel/jobs/loaded_scene.hpp"
 
 namespace crashreel {
-
-Option output_option(std::string help) {
-  return {.name = "output", .value = "OUT", .help = std::move(help), .letter = 'o'};
-}
 
 std::vector<Option> input_options() {
   return {
@@ -81,6 +87,63 @@ std::vector<Option> frame_options() {
       {"panels", "NAME,...", "Live panels beside the view: any channels, and map.",
        "output.panels"},
   };
+}
+
+std::vector<Option> figure_options() {
+  return {
+      {"times", "T,...", "The instants: times or events, such as 0,collision,collision+0.5.",
+       "figure.times"},
+      {"every", "SECONDS", "Instants at this interval.", "figure.every"},
+      {"count", "N", "This many instants, evenly spaced.", "figure.count"},
+      {"paper", fmt::format("{}", fmt::join(paper_names, "|")),
+       "A journal's column (88 mm) or page (180 mm), as tall as needed, or a sheet.",
+       "figure.paper"},
+      {"orientation", "portrait|landscape", "Of a sheet.", "figure.orientation"},
+      {"dpi", "N", "The resolution of a PNG. The default is 300.", "figure.dpi"},
+      {"scale", "1:N", "A plan's scale on paper, such as 1:200.", "figure.scale"},
+      {"swept", "", "A plan shows the ground that each body passes over, and its greatest width.",
+       "figure.swept"},
+      {"rotate", "auto|DEGREES",
+       "Turns a plan anticlockwise, or so that the run lies along the page.", "figure.rotate"},
+      {"stretch", "N", "Enlarges a plan N times up the page, and says so.", "figure.stretch"},
+      {"plots", "NAME,...",
+       "The channels to plot against time. Y:X plots one against another, as in ay:steer.",
+       "figure.plots"},
+  };
+}
+
+std::vector<Option> joined(const std::vector<std::vector<Option>>& groups) {
+  std::vector<Option> options;
+  for (const auto& group : groups) options.insert(options.end(), group.begin(), group.end());
+  return options;
+}
+
+std::string with_flags(std::string message) {
+  if (message.find('`') == std::string::npos) return message;
+  for (const Option& option :
+       joined({camera_options(), picture_options(), frame_options(), figure_options()})) {
+    if (option.key.empty()) continue;
+    boost::replace_all(message, "`" + option.key + "`", "--" + option.name);
+  }
+  return message;
+}
+
+Setting flag_setting(const std::string& flag, const DeckValue& value) {
+  static const std::vector<Option> options = joined(
+      {input_options(), camera_options(), picture_options(), frame_options(), figure_options()});
+  const auto option = std::ranges::find(options, flag, &Option::name);
+  if (option == options.end() || option->key.empty()) {
+    std::vector<std::string> names;
+    for (const Option& known : options) names.push_back(known.name);
+    throw Error(fmt::format("there is no option {}", excerpt(flag)), spelling_cure(flag, names));
+  }
+  std::string text = flag_text(value);
+  if (option->value == "WxH") std::ranges::replace(text, ',', 'x');
+  return {option->key, text, "--" + flag};
+}
+
+Setting key_setting(const std::string& key, const DeckValue& value) {
+  return {key, flag_text(value)};
 }
 
 }  // namespace crashreel
