@@ -3,38 +3,17 @@
 #include <algorithm>
 #include <cmath>
 
+#include "crashreel/scenes/light/daylight.hpp"
+
 namespace crashreel {
 namespace {
 
 using Direction = Eigen::Vector3f;
 
-float unit_clamp(float value) { return std::min(std::max(value, 0.0F), 1.0F); }
-
-Color diffuse(const Light& light, Color color, const Direction& normal, const Direction& to_eye) {
-  const float skyward = 0.5F + 0.5F * normal.z();
-  // Some light comes from the camera, so that an underside or a side in shade keeps its form.
-  const float ambient = 0.40F + 0.24F * skyward + 0.19F * std::abs(normal.dot(to_eye));
-  const float direct = 0.38F * std::max(normal.dot(light.sun), 0.0F);
-  return {color.red * (ambient * 0.98F + direct * 1.04F), color.green * (ambient + direct),
-          color.blue * (ambient * 1.04F + direct * 0.94F)};
-}
-
-// What a mirror would show. The horizon is soft, since colours are blended across triangles.
-Color surroundings(const Light& light, const Direction& mirrored) {
-  constexpr Color land = rgb(0x3c403a);
-  return mix(land, sky_color(light, mirrored.z() * 0.6F), unit_clamp(0.5F + 3.5F * mirrored.z()));
-}
-
-// `reflectance` is the share that is mirrored when seen square on; it grows toward a graze.
-Color glossy(const Light& light, Color base, float reflectance, float glint,
-             const Direction& normal, const Direction& to_eye) {
-  const float facing = normal.dot(to_eye);
-  const Direction mirrored = 2 * facing * normal - to_eye;
-  const float graze = 1 - unit_clamp(facing);
-  const float mirror_share = reflectance + 0.42F * graze * graze * graze * graze;
-  float highlight = std::max(mirrored.dot(light.sun), 0.0F);
-  for (int squarings = 0; squarings < 4; ++squarings) highlight *= highlight;
-  return mix(mix(base, surroundings(light, mirrored), mirror_share), white, glint * highlight);
+// It thins as the lens gets longer or higher, so that a distant subject is as clear as a near one.
+float haze_density(const View& view, const Site& site) {
+  const double height = std::max(0.0, view.at.z() - site.ground.height(in_plan(view.at)));
+  return static_cast<float>(std::min(1.0, 50 / view.focal_mm) / (1 + height / 30)) / 3000;
 }
 
 }  // namespace
@@ -67,15 +46,34 @@ std::vector<std::array<Direction, 3>> ground_normals(const Site& site) {
   return normals;
 }
 
-float haze_density(const View& view, const Site& site) {
-  if (view.orthographic_width) return 0;
-  const double height = std::max(0.0, view.at.z() - site.ground.height(in_plan(view.at)));
-  return static_cast<float>(std::min(1.0, 50 / view.focal_mm) / (1 + height / 30)) / 1500;
+raster::Lighting lighting_of(const Light& light) {
+  const Daylight day = daylight_of(light);
+  const auto exposed = [&](const Rgb& luminance) {
+    return Color{luminance[0] * day.exposure, luminance[1] * day.exposure,
+                 luminance[2] * day.exposure};
+  };
+  constexpr auto to_white = static_cast<float>(1 / pi);
+  return {.to_sun = {day.to_sun.x(), day.to_sun.y(), day.to_sun.z()},
+          .sun_shines = day.sun_shines,
+          .sun = exposed(day.sun * to_white),
+          .sky = exposed(day.sky * to_white),
+          .bounce = exposed(day.bounce * to_white),
+          .zenith = exposed(day.zenith),
+          .horizon = exposed(day.horizon),
+          .afterglow = exposed(day.afterglow),
+          .aureole = exposed(day.aureole),
+          .exposure = day.exposure,
+          .extinction = day.extinction};
 }
 
-Color sky_color(const Light& /*light*/, float rise) {
-  const float above = std::max(rise, 0.0F);
-  return mix(horizon_color, zenith_color, 1.25F * above / (above + 0.25F));
+raster::Lighting lighting_of(const Site& site, const View& view) {
+  raster::Lighting lighting = lighting_of(site.light);
+  if (view.orthographic_width) {
+    lighting.extinction = 0;
+  } else if (lighting.extinction == 0) {
+    lighting.haze = haze_density(view, site);
+  }
+  return lighting;
 }
 
 float ground_light(const Light& light, const Direction& normal) {
@@ -84,28 +82,6 @@ float ground_light(const Light& light, const Direction& normal) {
   const float steepness = normal.head<2>().norm();
   const float change = 1.5F * toward_sun - 0.08F * steepness - 0.3F * (1 - normal.z());
   return 1 + change / (1 + std::abs(change));
-}
-
-Color shade(const Light& light, const Material& material, const Direction& normal,
-            const Direction& to_eye) {
-  Color color = diffuse(light, material.color, normal, to_eye);
-  switch (material.finish) {
-    default:
-      break;
-    case Finish::paint:
-      color = glossy(light, color, 0.05F, 0.34F, normal, to_eye);
-      break;
-    case Finish::glass:
-      color = glossy(light, color, 0.20F, 0.40F, normal, to_eye);
-      break;
-    case Finish::metal:
-      color = glossy(light, color, 0.16F, 0.30F, normal, to_eye);
-      break;
-    case Finish::lamp:
-      color = material.color;
-      break;
-  }
-  return {unit_clamp(color.red), unit_clamp(color.green), unit_clamp(color.blue)};
 }
 
 }  // namespace crashreel

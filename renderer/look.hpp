@@ -3,11 +3,11 @@
 // How light becomes colour in the shaded style, for pixels and vectors alike.
 
 #include "crashreel/renderer/cameras/camera.hpp"
+#include "crashreel/renderer/raster/lighting.hpp"
 #include "crashreel/scenes/site.hpp"
 
 namespace crashreel {
 
-inline constexpr Color zenith_color = rgb(0x6f9fd8);
 inline constexpr Color horizon_color = rgb(0xdde7ee);
 inline constexpr Color shadow_tint{0.50F, 0.53F, 0.60F};
 
@@ -22,18 +22,25 @@ inline double crease_angle_of(const Site& site) {
 /// The unit normals that light sparse ground, at each triangle's corners.
 std::vector<std::array<Eigen::Vector3f, 3>> ground_normals(const Site& site);
 
-/// Haze takes the share `h·depth / (1 + h·depth)` of a colour, for this h. It thins as the lens
-/// gets longer or higher, so that a distant subject is as clear as a near one, and is 0 in plans.
-float haze_density(const View& view, const Site& site);
+/// With no haze.
+raster::Lighting lighting_of(const Light& light);
+/// With the fog, or else the haze, that this view has. An orthographic view has neither.
+raster::Lighting lighting_of(const Site& site, const View& view);
 
-/// The sky in a direction whose unit vector has the z component `rise`.
-Color sky_color(const Light& light, float rise);
+/// The share of a surface's linear light that crosses this much air. The rest is the sky's colour.
+float transmittance(const raster::Lighting& lighting, float distance);
+
+/// The sky toward a unit vector. Below the horizon it is the colour of the air.
+Color sky_color(const raster::Lighting& lighting, const Eigen::Vector3f& toward);
 
 /// What the ground's colour is multiplied by where it has this unit normal; 1 when level.
 float ground_light(const Light& light, const Eigen::Vector3f& normal);
 
+/// The ground's colour, where `relief` is from `ground_light`. `sun_seen` is 0 in shadow.
+Color shade_ground(const raster::Lighting& lighting, Color color, float relief, float sun_seen = 1);
+
 /// A surface's colour. Both vectors are unit, in world axes.
-Color shade(const Light& light, const Material& material, const Eigen::Vector3f& normal,
-            const Eigen::Vector3f& to_eye);
+Color shade(const raster::Lighting& lighting, const Material& material,
+            const Eigen::Vector3f& normal, const Eigen::Vector3f& to_eye, float sun_seen = 1);
 
 }  // namespace crashreel

@@ -87,8 +87,8 @@ Mat3 corner_colors(const FaceFragment& fragment, const Material& material, const
     const Vec3 to_eye =
         stage.projector.rotation.transpose() * stage.projector.toward_eye(corners[i]).normalized();
     const Color color =
-        shade(stage.site.light, material, turn * body.mesh->normals[fragment.face][i] * side,
-              to_eye.cast<float>());
+        shade(lighting_of(stage.site.light), material,
+              turn * body.mesh->normals[fragment.face][i] * side, to_eye.cast<float>());
     colors.col(static_cast<Eigen::Index>(i)) = Vec3(color.red, color.green, color.blue);
   }
   return colors;
@@ -97,7 +97,7 @@ Mat3 corner_colors(const FaceFragment& fragment, const Material& material, const
 void add_shaded(Bands& bands, const FaceFragment& fragment, const Material& material,
                 const Stage& stage) {
   const Mat3 colors = corner_colors(fragment, material, stage);
-  const double density = haze_density(stage.view, stage.site);
+  const double density = lighting_of(stage.site, stage.view).haze;
   const Color sky = horizon_color;
   const Vec3 horizon(sky.red, sky.green, sky.blue);
   Piece piece = fragment.piece;

@@ -28,7 +28,8 @@ Gradient sky_of(const Stage& stage) {
   for (int stop = 0; stop <= stops; ++stop) {
     const Vec3 camera = at_height(reach * (2.0 * stop / stops - 1) / projector.scale, 1);
     const double rise = -projector.rotation.col(2).dot(projector.toward_eye(camera).normalized());
-    sky.stops.push_back(sky_color(stage.site.light, static_cast<float>(rise)));
+    sky.stops.push_back(sky_color(lighting_of(stage.site.light),
+                                  Vec3(std::sqrt(1 - rise * rise), 0, rise).cast<float>()));
   }
   return sky;
 }
@@ -158,7 +159,7 @@ void add_shadows(std::vector<Mark>& marks, const Stage& stage, const SiteShading
 // Translucent layers of the horizon's colour, each over all that lies beyond some depth.
 void add_haze(std::vector<Mark>& marks, const Stage& stage,
               const std::vector<FaceFragment>& fragments) {
-  const double density = haze_density(stage.view, stage.site);
+  const double density = lighting_of(stage.site, stage.view).haze;
   if (density == 0) return;
   std::vector<double> thresholds;
   for (int level = 0; (level + 1) * haze_step < 1; ++level) {

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "crashreel/renderer/look.hpp"
+#include "crashreel/renderer/raster/glare.hpp"
 
 namespace crashreel::raster {
 namespace {
@@ -59,15 +59,6 @@ void sort_into_tiles(const std::vector<const Kind*>& band, int top, std::size_t 
 
 }  // namespace
 
-std::array<Color, 4> sky_at_corners(const Frame& frame, const Tile& tile) {
-  const auto sky_at = [&](int x, int y) {
-    const auto [east, north, up] = frame.sight_at(tile.left + x, tile.top + y);
-    return sky_color(*frame.light, up / std::sqrt(east * east + north * north + up * up));
-  };
-  return {sky_at(0, 0), sky_at(tile_width, 0), sky_at(0, tile_height),
-          sky_at(tile_width, tile_height)};
-}
-
 void paint_tiles(const Frame& frame, const Projector& projector, const GroundPaint& paint,
                  TileCache* cache, const Destination& destination) {
   const int bands = (frame.size.height + tile_height - 1) / tile_height;
@@ -84,14 +75,14 @@ void paint_tiles(const Frame& frame, const Projector& projector, const GroundPai
 
     StencilCursor decals(paint.decals, in_plan(projector.eye));
     StencilCursor marks(paint.marks, in_plan(projector.eye));
-    StencilCursor site_shadows(paint.site_shadows, in_plan(projector.eye));
-    Tile tile{.top = top, .decals = &decals, .marks = &marks, .site_shadows = &site_shadows};
+    Tile tile{.top = top, .decals = &decals, .marks = &marks};
     for (std::size_t column = 0; column < columns; ++column, tile.left += tile_width) {
       tile.ground = tile_ground[column];
       tile.objects = tile_objects[column];
       const int width = std::min(tile_width, rows.size.width - tile.left);
       const Canvas part = rows.part(tile.left, 0, {width, rows.size.height});
       cache != nullptr ? cache->paint(frame, tile, part) : paint_tile(frame, tile, part);
+      add_halos(frame, tile, part);
     }
   };
   const auto size_of = [&](int band) {

@@ -10,7 +10,6 @@ namespace crashreel::raster {
 struct GroundPaint {
   const Stencils& decals;
   const Stencils& marks;
-  const Stencils& site_shadows;
 };
 
 /// Sorts the frame's primitives into tiles and paints them, a row of tiles at a time. The cache

@@ -7,11 +7,8 @@
 #include <span>
 #include <vector>
 
+#include "crashreel/renderer/raster/lighting.hpp"
 #include "crashreel/scenes/image.hpp"
-
-namespace crashreel {
-struct Light;
-}
 
 namespace crashreel::raster {
 
@@ -27,8 +24,12 @@ inline constexpr int lattice_period = 4096;
 
 using Float2 = std::array<float, 2>;
 using Float3 = std::array<float, 3>;
-/// Red, green and blue from 0 to 255, and a spare that fills a short vector.
-using Levels = std::array<float, 4>;
+
+/// A box of places, in world axes from the eye. It is empty if `low` is above `high`.
+struct PlaceBox {
+  Float3 low{};
+  Float3 high{};
+};
 
 /// A quantity that is linear across the picture.
 struct Slope {
@@ -75,37 +76,10 @@ struct GroundPrimitive : Primitive {
 };
 
 struct ObjectPrimitive : Primitive {
-  Levels levels{};  ///< These three are a slope for each colour.
-  Levels levels_per_x{};
-  Levels levels_per_y{};
-  Levels darkest{};  ///< Bounds on the colour, which a pixel's middle may lie outside.
-  Levels lightest{};
+  std::int32_t corner = 0;        ///< `left`, with `top` in the upper half, to be read in one step.
+  std::int32_t material = 0;      ///< An sRGB pixel, with the `Finish` in place of its alpha.
+  std::array<Slope, 3> normal{};  ///< In world axes, and times inverse depth unless orthographic.
   float opacity = 1;
-  bool takes_shadows = false;
-  bool shows_backdrop = false;
-};
-
-/// A vehicle's soft shadow. A place is looked up after sliding along the sun's rays to z = 0.
-struct ShadowMap {
-  Float2 low{};
-  Float2 high{};
-  float texels_per_metre = 0;
-  int width = 0;
-  float strength = 1;
-  float bottom = 0;
-  float top_step = 0;
-  /// Six bits of cover for each of four texels, so that one load blends them. The last byte is the
-  /// vehicle's top there, in steps from its bottom: nothing above that is shaded.
-  std::vector<std::int32_t> texels{};
-};
-
-/// The sides of a group of shadow maps, to be tried at once. Empty boxes fill the last group.
-struct ShadowBoxes {
-  static constexpr int size = 16;
-  alignas(64) std::array<float, size> low_x;
-  std::array<float, size> low_y;
-  std::array<float, size> high_x;
-  std::array<float, size> high_y;
 };
 
 /// An aerial image at each power of two.
@@ -130,6 +104,9 @@ struct Octave {
 };
 
 class StencilCursor;
+struct FrameLamps;
+struct FramePoints;
+struct FrameShadows;
 struct TileNotes;
 
 struct Frame {
@@ -140,12 +117,12 @@ struct Frame {
   Float3 right{};           ///< A pixel's step, at depth 1 unless orthographic.
   Float3 down{};
   Float3 ahead{};
+  float pixel_size = 0;  ///< The length of `right`.
 
-  const Light* light = nullptr;  ///< The next four are what the tile kernel needs of it.
-  float haze = 0;
-  Color haze_color{};
-  Color shadow_color{};
-  Float2 sun_slide{};  ///< x and y toward the sun for each metre of z.
+  Lighting lighting{};
+  const FrameShadows* shadows = nullptr;
+  const FrameLamps* lamps = nullptr;
+  const FramePoints* points = nullptr;
 
   std::span<const Sample> samples{};
   std::span<const Sample> crest_samples{};  ///< Each stands for a run of `samples`.
@@ -160,8 +137,6 @@ struct Frame {
   std::vector<Crease> creases{};
   std::vector<ObjectPrimitive> objects{};  ///< The more opaque first.
   std::size_t site_objects = 0;            ///< How many of the first of them never move.
-  std::vector<ShadowMap> shadows{};
-  std::vector<ShadowBoxes> shadow_boxes{};
 
   /// The line of sight through a corner of the pixels. Its length is 1 or more.
   [[nodiscard]] Float3 sight_at(int x, int y) const {
@@ -181,12 +156,8 @@ struct Tile {
   std::span<const ObjectPrimitive* const> objects{};
   StencilCursor* decals = nullptr;
   StencilCursor* marks = nullptr;
-  StencilCursor* site_shadows = nullptr;
   TileNotes* notes = nullptr;  ///< Null unless the tile is cached.
 };
-
-/// Top left, top right, bottom left, bottom right.
-std::array<Color, 4> sky_at_corners(const Frame& frame, const Tile& tile);
 
 /// The canvas is the tile's own part of the picture.
 void paint_tile(const Frame& frame, const Tile& tile, const Canvas& canvas);

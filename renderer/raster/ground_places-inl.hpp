@@ -6,11 +6,10 @@
 #define CRASHREEL_RASTER_GROUND_PLACES_INL
 #endif
 
-#include <bit>
 #include <cmath>
 
 #include "crashreel/renderer/raster/ground_scan-inl.hpp"
-#include "crashreel/renderer/raster/shadow_lookup-inl.hpp"
+#include "crashreel/renderer/raster/lighting-inl.hpp"
 #include "crashreel/renderer/raster/stencil_cursor.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -103,31 +102,22 @@ HWY_INLINE LaneRange empty_range() { return {all(-nowhere), all(nowhere)}; }
 class GroundBounds {
  public:
   HWY_INLINE GroundBounds()
-      : along_(empty_range()),
-        across_(along_),
-        fan_(along_),
-        slid_x_(along_),
-        slid_y_(along_),
-        nearest_(along_.low) {}
+      : along_(empty_range()), across_(along_), fan_(along_), nearest_(along_.low) {}
 
   /// `slack` is how many times its own reach the ground may stray from a point.
-  HWY_INLINE void add(const Frame& frame, const GroundHits& hits, const GroundPlaces& places,
-                      float slack) {
+  HWY_INLINE void add(const GroundHits& hits, const GroundPlaces& places, float slack) {
     heading_ = places.heading;
     for (int point = 0; point < places.points; point += lanes) {
       const auto ground = hits.inverse_depth[point] > all(nowhere);
       along_.add(ground, places.along[point], places.reach[point] * all(slack));
       across_.add(ground, places.across[point], places.reach_across[point] * all(slack));
-      const Points slid_place = slid(frame, places[point]);
-      slid_x_.add(ground, slid_place.x, all(0.0F));
-      slid_y_.add(ground, slid_place.y, all(0.0F));
+      places_.add(ground, places[point], places.reach_across[point] * all(slack));
     }
   }
 
   /// For a crest or the horizon. Every grid is then added this way.
-  HWY_INLINE void add_with_fan(const Frame& frame, const GroundHits& hits,
-                               const GroundPlaces& places) {
-    add(frame, hits, places, 1);
+  HWY_INLINE void add_with_fan(const GroundHits& hits, const GroundPlaces& places) {
+    add(hits, places, 1);
     has_fan_ = true;
     for (int point = 0; point < places.points; point += lanes) {
       const Floats per_along = all(1.0F) / hn::Max(places.along[point], all(1e-6F));
@@ -145,38 +135,13 @@ class GroundBounds {
     return footprint;
   }
 
-  [[nodiscard]] HWY_INLINE Float2 slid_low() const {
-    return {least(slid_x_.low), least(slid_y_.low)};
-  }
-  [[nodiscard]] HWY_INLINE Float2 slid_high() const {
-    return {most(slid_x_.high), most(slid_y_.high)};
-  }
-
-  /// Calls `visit(map)` for each shadow that may fall here.
-  template <class Visit>
-  HWY_INLINE void for_each_shadow(const Frame& frame, const Visit& visit) const {
-    const Floats low_x = hn::MinOfLanes(floats, slid_x_.low);
-    const Floats low_y = hn::MinOfLanes(floats, slid_y_.low);
-    const Floats high_x = hn::MaxOfLanes(floats, slid_x_.high);
-    const Floats high_y = hn::MaxOfLanes(floats, slid_y_.high);
-    for (std::size_t first = 0; first < frame.shadows.size(); first += lanes) {
-      const ShadowBoxes& group = frame.shadow_boxes[first / ShadowBoxes::size];
-      const auto side = [&](const auto& sides) HWY_ATTR {
-        return hn::Load(floats, &sides[first % ShadowBoxes::size]);
-      };
-      const auto meets = hn::And(hn::And(side(group.low_x) <= high_x, side(group.high_x) >= low_x),
-                                 hn::And(side(group.low_y) <= high_y, side(group.high_y) >= low_y));
-      for (std::uint32_t rest = bits_of(meets); rest != 0; rest &= rest - 1)
-        visit(frame.shadows[first + static_cast<std::size_t>(std::countr_zero(rest))]);
-    }
-  }
+  [[nodiscard]] HWY_INLINE PlaceBox box() const { return places_.box(); }
 
  private:
   LaneRange along_;
   LaneRange across_;
   LaneRange fan_;
-  LaneRange slid_x_;
-  LaneRange slid_y_;
+  PlaceBounds places_;
   Floats nearest_;
   Float2 heading_{};
   bool has_fan_ = false;

@@ -6,108 +6,57 @@
 #define CRASHREEL_RASTER_LANDSCAPE_INL
 #endif
 
-#include "crashreel/renderer/raster/aerial_lookup-inl.hpp"
-#include "crashreel/renderer/raster/ground_paint-inl.hpp"
+#include "crashreel/renderer/raster/ground_color-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace crashreel::raster::HWY_NAMESPACE {
 
+/// Unit vectors along the lines of sight. `x` and `y` count pixels from the picture's corner.
+HWY_INLINE Points sight_lines(const Frame& frame, Floats x, Floats y) {
+  if (frame.orthographic) return all(frame.ahead);
+  return normalized(places_at(frame, off_axis(frame, x, y), all(1.0F)));
+}
+
 inline void paint_sky(const Frame& frame, const Tile& tile, PixelBuffer& pixels) {
-  const std::array<Color, 4> sky = sky_at_corners(frame, tile);
-  for (int column = 0; column < tile_width; column += lanes) {
-    const Floats across = (to_floats(counting_from(column)) + all(0.5F)) * all(1.0F / tile_width);
-    const Colors upper = blend(all(sky[0]), all(sky[1]), across);
-    const Colors lower = blend(all(sky[2]), all(sky[3]), across);
-    for (int row = 0; row < tile_height; ++row) {
-      pixels.set(row * tile_width + column,
-                 packed(blend(upper, lower, all((static_cast<float>(row) + 0.5F) / tile_height))));
-    }
+  ColorBuffer levels;
+  for (int point = 0; point < sparse_grid.points(); point += lanes) {
+    const Points toward =
+        sight_lines(frame, all(static_cast<float>(tile.left)) + in_pixels(sparse_grid.x(point)),
+                    all(static_cast<float>(tile.top)) + in_pixels(sparse_grid.y(point)));
+    levels.set(point, displayed(sky_toward(frame.lighting, toward)));
   }
+  fill_in(levels,
+          [&](int pixel, const Colors& sky) HWY_ATTR { pixels.set(pixel, packed_levels(sky)); });
 }
 
-/// What lies on the ground that a tile shows.
-struct TilePaint {
-  const Coats& decals;
-  const Coats& marks;
-  const Coats& site_shadows;
-  const GroundBounds& bounds;
-  bool has_vehicle_shadows;
-
-  [[nodiscard]] bool has_outlines() const {
-    return decals.has_outlines() || marks.has_outlines() || site_shadows.has_outlines();
-  }
-};
-
-HWY_INLINE TilePaint paint_within(const Frame& frame, const Tile& tile,
-                                  const GroundBounds& bounds) {
-  const Footprint footprint = bounds.footprint();
-  bool shadowed = false;
-  bounds.for_each_shadow(frame, [&](const ShadowMap& /*map*/) { shadowed = true; });
-  const Coats& marks = coats_within(*tile.marks, footprint);
-  const GroundShown* const earlier = tile.notes != nullptr ? tile.notes->earlier : nullptr;
-  const Coats& decals = earlier != nullptr && earlier->footprint == footprint
-                            ? earlier->decals
-                            : coats_within(*tile.decals, footprint);
-  if (tile.notes != nullptr) {
-    if (earlier == nullptr)
-      tile.notes->shown = {footprint, decals, bounds.slid_low(), bounds.slid_high()};
-    tile.notes->changes |= shadowed || !marks.coats.empty();
-  }
-  return {decals, marks, coats_within(*tile.site_shadows, footprint), bounds, shadowed};
+/// With the normal of the plane that the inverse depth lies in.
+HWY_INLINE SurfacePoints ground_points(const Frame& frame, const GroundHits& hits,
+                                       const GroundPlaces& places, int point) {
+  const Points place = places[point];
+  const Floats per_area = all(1 / (frame.pixel_size * frame.pixel_size));
+  const Floats right = hits.inverse_depth_per_x[point] * per_area;
+  const Floats down = hits.inverse_depth_per_y[point] * per_area;
+  const Points across{right * all(frame.right[0]) + down * all(frame.down[0]),
+                      right * all(frame.right[1]) + down * all(frame.down[1]),
+                      right * all(frame.right[2]) + down * all(frame.down[2])};
+  const Floats ahead =
+      frame.orthographic ? all(1.0F) : (all(1.0F) - dot(across, place)) / places.depth[point];
+  const Points away{across.x + ahead * all(frame.ahead[0]), across.y + ahead * all(frame.ahead[1]),
+                    across.z + ahead * all(frame.ahead[2])};
+  return surface_points(frame, place, normalized(scaled(away, all(-1.0F))));
 }
 
-inline void color_ground(const Frame& frame, const TilePaint& paint, const GroundPlaces& places,
+/// The ground's finished levels at each point of the grid.
+inline void shade_ground(const Frame& frame, const TilePaint& paint, const TileLight& light,
+                         const GroundHits& hits, const GroundPlaces& places,
                          const TileBuffer<float>& mottle, ColorBuffer& colors) {
-  const std::vector<Coat>& coats = paint.decals.coats;
-  const bool covered = !coats.empty() && coats.front().covers_all();
-  if (covered) {
-    const Color color = coats.front().color;
-    for (int pixel = 0; pixel < places.points; pixel += lanes)
-      colors.set(pixel, weathered(color, mottle[pixel]));
-  } else {
-    // Paler patches are also drier, so red moves most.
-    const Colors plain = all(frame.ground_color);
-    const Colors swing{plain.red * all(1.3F), plain.green * all(0.85F), plain.blue};
-    for (int pixel = 0; pixel < places.points; pixel += lanes) {
-      const Colors change = scaled(swing, mottle[pixel]);
-      colors.set(pixel,
-                 {plain.red + change.red, plain.green + change.green, plain.blue + change.blue});
-    }
-    if (frame.aerial != nullptr) lay_aerial_image(frame, places, colors);
-  }
-  lay_coats(places, mottle, paint.decals, covered ? 1 : 0, colors);
-  lay_coats(places, mottle, paint.marks, 0, colors);
-}
-
-inline void shadow_ground(const Frame& frame, const TilePaint& paint, const GroundPlaces& places,
-                          ColorBuffer& colors) {
-  TileBuffer<float> shadow;
-  if (!frame.over_backdrop && !paint.site_shadows.coats.empty()) {
-    find_cover(places, paint.site_shadows, paint.site_shadows.coats.front(), shadow);
-  } else if (paint.has_vehicle_shadows) {
-    shadow.fill(0, places.points);
-  } else {
-    return;
-  }
-  paint.bounds.for_each_shadow(frame, [&](const ShadowMap& map) HWY_ATTR {
-    for (int pixel = 0; pixel < places.points; pixel += lanes)
-      shadow.set(pixel, hn::Max(shadow[pixel], shadow_from(map, slid(frame, places[pixel]))));
-  });
-  for (int pixel = 0; pixel < places.points; pixel += lanes)
-    colors.set(pixel, in_shadow(frame, colors[pixel], shadow[pixel]));
-}
-
-/// The ground's finished colour at each point of the grid.
-inline void shade_ground(const Frame& frame, const TilePaint& paint, const GroundHits& hits,
-                         const GroundPlaces& places, const TileBuffer<float>& mottle,
-                         ColorBuffer& colors) {
-  color_ground(frame, paint, places, mottle, colors);
-  shadow_ground(frame, paint, places, colors);
-  const Colors haze_color = all(frame.haze_color);
-  const Floats haze = all(frame.haze);
-  for (int pixel = 0; pixel < places.points; pixel += lanes) {
-    const Floats clear = all(1.0F) / (all(1.0F) + places.depth[pixel] * haze);
-    colors.set(pixel, blend(haze_color, scaled(colors[pixel], hits.light[pixel]), clear));
+  TileBuffer<float> painted;
+  const bool has_lamps = !light.lamps.empty();
+  color_ground(frame, paint, places, mottle, colors, has_lamps ? &painted : nullptr);
+  for (int point = 0; point < places.points; point += lanes) {
+    colors.set(point, lit_ground_levels(frame, light, ground_points(frame, hits, places, point),
+                                        colors[point], hits.light[point],
+                                        has_lamps ? painted[point] : all(0.0F)));
   }
 }
 
@@ -118,8 +67,8 @@ inline void locate_pixels(const Frame& frame, const Tile& tile, Sample sample, f
 }
 
 /// Where the grid has hits, replaces the sky or the backdrop that `pixels` holds.
-inline void paint_ground(const Frame& frame, const TilePaint& paint, const GroundHits& hits,
-                         const GroundPlaces& places, PixelBuffer& pixels) {
+inline void paint_ground(const Frame& frame, const TilePaint& paint, const TileLight& light,
+                         const GroundHits& hits, const GroundPlaces& places, PixelBuffer& pixels) {
   ColorBuffer colors;
   TileBuffer<float> mottle;
   if (frame.over_backdrop) {
@@ -127,14 +76,18 @@ inline void paint_ground(const Frame& frame, const TilePaint& paint, const Groun
     for (int pixel = 0; pixel < tile_pixels; pixel += lanes)
       colors.set(pixel, unpacked(pixels[pixel]));
     lay_coats(places, mottle, paint.marks, 0, colors);
-    shadow_ground(frame, paint, places, colors);
+    for (int pixel = 0; pixel < tile_pixels; pixel += lanes) {
+      colors.set(pixel,
+                 shadowed_backdrop_levels(frame, light, ground_points(frame, hits, places, pixel),
+                                          colors[pixel]));
+    }
   } else {
     find_mottle(frame, places, mottle);
-    shade_ground(frame, paint, hits, places, mottle, colors);
+    shade_ground(frame, paint, light, hits, places, mottle, colors);
   }
   for (int pixel = 0; pixel < tile_pixels; pixel += lanes) {
     const auto ground = hn::RebindMask(ints, hits.inverse_depth[pixel] > all(nowhere));
-    pixels.set(pixel, hn::IfThenElse(ground, packed(colors[pixel]), pixels[pixel]));
+    pixels.set(pixel, hn::IfThenElse(ground, packed_levels(colors[pixel]), pixels[pixel]));
   }
 }
 

@@ -22,12 +22,14 @@ constexpr hn::RebindToSigned<decltype(floats)> ints;
 constexpr int lanes = static_cast<int>(hn::MaxLanes(floats));
 using Floats = hn::Vec<decltype(floats)>;
 using Ints = hn::Vec<decltype(ints)>;
+using Mask = hn::Mask<decltype(floats)>;
 
 /// The inverse depth of the sky.
 constexpr float nowhere = -1e30F;
 
 HWY_INLINE Floats all(float value) { return hn::Set(floats, value); }
 HWY_INLINE Ints all(std::int32_t value) { return hn::Set(ints, value); }
+HWY_INLINE Mask no_lanes() { return all(0.0F) > all(0.0F); }
 HWY_INLINE Floats to_floats(Ints value) { return hn::ConvertTo(floats, value); }
 HWY_INLINE Ints truncated(Floats value) { return hn::ConvertTo(ints, value); }
 HWY_INLINE Floats between(Floats value, float low, float high) {
@@ -44,7 +46,7 @@ HWY_INLINE float least(Floats value) { return hn::GetLane(hn::MinOfLanes(floats,
 HWY_INLINE float most(Floats value) { return hn::GetLane(hn::MaxOfLanes(floats, value)); }
 
 /// A bit for each lane.
-HWY_INLINE std::uint32_t bits_of(hn::Mask<decltype(floats)> mask) {
+HWY_INLINE std::uint32_t bits_of(Mask mask) {
   std::array<std::uint8_t, 8> bytes{};
   hn::StoreMaskBits(floats, mask, bytes.data());
   return bytes[0] + bytes[1] * 256U;
@@ -74,6 +76,13 @@ struct Colors {
   Floats red;
   Floats green;
   Floats blue;
+
+  HWY_INLINE Colors operator+(const Colors& other) const {
+    return {red + other.red, green + other.green, blue + other.blue};
+  }
+  HWY_INLINE Colors operator*(const Colors& other) const {
+    return {red * other.red, green * other.green, blue * other.blue};
+  }
 };
 
 HWY_INLINE Colors all(Color color) { return {all(color.red), all(color.green), all(color.blue)}; }
@@ -83,6 +92,10 @@ HWY_INLINE Colors blend(const Colors& from, const Colors& to, Floats share) {
 }
 HWY_INLINE Colors scaled(const Colors& colors, Floats gain) {
   return {colors.red * gain, colors.green * gain, colors.blue * gain};
+}
+HWY_INLINE Colors chosen(Mask mask, const Colors& yes, const Colors& no) {
+  return {hn::IfThenElse(mask, yes.red, no.red), hn::IfThenElse(mask, yes.green, no.green),
+          hn::IfThenElse(mask, yes.blue, no.blue)};
 }
 
 template <int shift>
@@ -128,6 +141,17 @@ HWY_INLINE Floats value_at(const Slope& slope, Floats x, Floats y) {
   return all(slope.at_corner) + all(slope.per_y) * y + all(slope.per_x) * x;
 }
 
+/// A `Slope` for each lane.
+struct Slopes {
+  Floats at_corner;
+  Floats per_x;
+  Floats per_y;
+
+  [[nodiscard]] HWY_INLINE Floats at(Floats x, Floats y) const {
+    return at_corner + per_y * y + per_x * x;
+  }
+};
+
 inline float in_pixels(int subpixel_count) {
   return static_cast<float>(subpixel_count) / subpixels;
 }
@@ -139,6 +163,26 @@ struct Points {
   Floats x;
   Floats y;
   Floats z;
+};
+
+HWY_INLINE Points all(const Float3& point) { return {all(point[0]), all(point[1]), all(point[2])}; }
+HWY_INLINE Floats dot(const Points& a, const Points& b) {
+  return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+HWY_INLINE Points scaled(const Points& points, Floats gain) {
+  return {points.x * gain, points.y * gain, points.z * gain};
+}
+HWY_INLINE Points normalized(const Points& points) {
+  return scaled(points, all(1.0F) / hn::Sqrt(dot(points, points) + all(1e-30F)));
+}
+
+/// Points that are to be lit, in world axes.
+struct SurfacePoints {
+  Points place;       ///< From the eye.
+  Points normal;      ///< Unit, on the side that is seen.
+  Points to_eye;      ///< Unit.
+  Floats distance;    ///< Through the air, so 0 in an orthographic view.
+  Floats pixel_size;  ///< In metres, across the line of sight.
 };
 
 /// Where pixels look, less the frame's `ahead`. `x` and `y` count from the picture's corner.

@@ -1,8 +1,8 @@
 #include "crashreel/renderer/raster/object_primitives.hpp"
 
 #include <algorithm>
+#include <cmath>
 
-#include "crashreel/renderer/look.hpp"
 #include "crashreel/renderer/projection/detail.hpp"
 
 namespace crashreel::raster {
@@ -11,25 +11,29 @@ namespace {
 constexpr Color line_ink = rgb(0x202326);
 constexpr double seam_width = 0.008;
 
-Eigen::Array4f as_vector(Color color) { return {color.red, color.green, color.blue, 0}; }
+Eigen::Array4f as_values(const Eigen::Vector3f& normal) {
+  return {normal.x(), normal.y(), normal.z(), 0};
+}
+
+std::int32_t packed_material(Color color, Finish finish) {
+  const auto level = [](float part) {
+    return static_cast<std::int32_t>(std::lrint(std::clamp(part, 0.0F, 1.0F) * 255));
+  };
+  return static_cast<std::int32_t>(finish) << 24 | level(color.red) << 16 |
+         level(color.green) << 8 | level(color.blue);
+}
 
 // The unit vector from a point in camera axes toward the eye, in world axes.
 Eigen::Vector3f to_eye(const Projector& projector, const Vec3& camera) {
   return (projector.rotation.transpose() * projector.toward_eye(camera)).cast<float>().normalized();
 }
 
-Eigen::Array4f hazy_levels(const Frame& frame, const ScreenVertex& vertex,
-                           const Eigen::Array4f& color) {
-  const float haze = frame.haze * static_cast<float>(vertex.camera.z());
-  return (color + as_vector(frame.haze_color) * haze) * (255 / (1 + haze));
-}
-
-// `look` gives the primitive's opacity and flags.
+// `look` gives the primitive's opacity and material.
 void add_object_triangle(Frame& frame, const Projector& projector, const ScreenTriangle& triangle,
-                         const CornerValues& corner_colors, const ObjectPrimitive& look) {
+                         const CornerValues& corner_normals, const ObjectPrimitive& look) {
   set_up_triangle(
-      projector, frame.size, triangle, corner_colors,
-      [&](const Primitive& outline, const ScreenTriangle& vertices, const CornerValues& colors) {
+      projector, frame.size, triangle, corner_normals,
+      [&](const Primitive& outline, const ScreenTriangle& vertices, const CornerValues& normals) {
         ObjectPrimitive& primitive = frame.objects.emplace_back(look);
         static_cast<Primitive&>(primitive) = outline;
         // Fitted to the snapped corners, so that no sample of a sliver lies beyond their depths.
@@ -39,16 +43,15 @@ void add_object_triangle(Frame& frame, const Projector& projector, const ScreenT
         const SlopeFit fit(snapped(0), snapped(1), snapped(2), primitive);
         primitive.inverse_depth =
             fit(vertices[0]->inverse_depth, vertices[1]->inverse_depth, vertices[2]->inverse_depth);
-        const Eigen::Array4f a = hazy_levels(frame, *vertices[0], colors[0]);
-        const Eigen::Array4f b = hazy_levels(frame, *vertices[1], colors[1]);
-        const Eigen::Array4f c = hazy_levels(frame, *vertices[2], colors[2]);
-        const auto in = [](Levels& levels) { return Eigen::Array4f::Map(levels.data()); };
-        const auto [at_corner, per_x, per_y] = fit.of<float>(a, b, c);
-        in(primitive.levels) = at_corner;
-        in(primitive.levels_per_x) = per_x;
-        in(primitive.levels_per_y) = per_y;
-        in(primitive.darkest) = a.min(b).min(c);
-        in(primitive.lightest) = a.max(b).max(c);
+        primitive.corner = outline.left | outline.top << 16;
+        const auto weighted = [&](std::size_t i) -> Eigen::Array4f {
+          return normals[i] *
+                 (projector.orthographic ? 1 : static_cast<float>(vertices[i]->inverse_depth));
+        };
+        const auto [at_corner, per_x, per_y] = fit.of<float>(weighted(0), weighted(1), weighted(2));
+        for (int axis = 0; axis < 3; ++axis)
+          primitive.normal[static_cast<std::size_t>(axis)] = {at_corner[axis], per_x[axis],
+                                                              per_y[axis]};
       });
 }
 
@@ -56,7 +59,7 @@ void add_object_triangle(Frame& frame, const Projector& projector, const ScreenT
 // the line does not eat it.
 template <class Pull>
 void add_ribbon(Frame& frame, const Projector& projector, Vec3 from, Vec3 to, double width,
-                Color color, float opacity, const Pull& pull) {
+                std::int32_t material, float opacity, const Pull& pull) {
   if (!projector.clip(from, to)) return;
   const Vec2 run = projector.to_picture(to) - projector.to_picture(from);
   if (run.squaredNorm() == 0) return;
@@ -71,18 +74,21 @@ void add_ribbon(Frame& frame, const Projector& projector, Vec3 from, Vec3 to, do
   const std::array<ScreenVertex, 4> quad{
       corner(from, across - along / 2), corner(from, -across - along / 2),
       corner(to, along / 2 - across), corner(to, along / 2 + across)};
-  const CornerValues colors{as_vector(color), as_vector(color), as_vector(color)};
+  const Eigen::Array4f up(0, 0, 1, 0);
+  const CornerValues normals{up, up, up};
   ObjectPrimitive look;
+  look.material = material;
   look.opacity = opacity;
-  add_object_triangle(frame, projector, {&quad[0], &quad[1], &quad[2]}, colors, look);
-  add_object_triangle(frame, projector, {&quad[0], &quad[2], &quad[3]}, colors, look);
+  add_object_triangle(frame, projector, {&quad[0], &quad[1], &quad[2]}, normals, look);
+  add_object_triangle(frame, projector, {&quad[0], &quad[2], &quad[3]}, normals, look);
 }
 
 void add_seams(Frame& frame, const Projector& projector, const Placed& placed, const Mesh& mesh,
                const ObjectPass& pass) {
   const bool lines_only = mesh.triangles.empty();
   const double thinnest = lines_only ? pass.line_width : (pass.of_site ? 0.4 * pass.line_width : 0);
-  const Color color = lines_only ? placed.ink.value_or(line_ink) : line_ink;
+  const std::int32_t ink =
+      packed_material(lines_only ? placed.ink.value_or(line_ink) : line_ink, Finish::photographed);
   for (const auto& seam : mesh.seams) {
     for (std::size_t i = 1; i < seam.size(); ++i) {
       const Vec3 from = projector.to_camera(placed.to_world * seam[i - 1]);
@@ -90,23 +96,11 @@ void add_seams(Frame& frame, const Projector& projector, const Placed& placed, c
       const double scale = projector.pixels_per_metre(std::max({from.z(), to.z(), near_depth}));
       const double width = std::clamp(seam_width * scale, thinnest, 2 * pass.line_width);
       if (width < 0.1) return;
-      add_ribbon(frame, projector, from, to, width, color, placed.opacity, [&](const Vec3& point) {
+      add_ribbon(frame, projector, from, to, width, ink, placed.opacity, [&](const Vec3& point) {
         return 0.003 + width / projector.pixels_per_metre(point.z());
       });
     }
   }
-}
-
-bool may_be_shadowed(const Frame& frame, const Projector& projector,
-                     const ScreenTriangle& triangle) {
-  Eigen::AlignedBox2f slid;
-  for (const ScreenVertex* vertex : triangle) {
-    const Eigen::Vector3f place = (projector.rotation.transpose() * vertex->camera).cast<float>();
-    slid.extend(place.head<2>() - Eigen::Vector2f(frame.sun_slide.data()) * place.z());
-  }
-  return std::ranges::any_of(frame.shadows, [&](const ShadowMap& map) {
-    return slid.intersects({Eigen::Vector2f(map.low.data()), Eigen::Vector2f(map.high.data())});
-  });
 }
 
 }  // namespace
@@ -129,17 +123,9 @@ void add_mesh(Frame& frame, const Projector& projector, const Placed& placed,
   for (const Vec3& point : mesh.points)
     vertices.push_back(vertex_at(projector, linear * point + origin));
 
-  // Most corners at a point have one normal and one material, so its last colour is kept.
-  struct Shaded {
-    Eigen::Vector3f normal = Eigen::Vector3f::Zero();
-    const Material* material = nullptr;
-    Eigen::Array4f color = Eigen::Array4f::Zero();
-  };
-  std::vector<Shaded> shaded(vertices.size());
-
+  const Material* last = nullptr;
   ObjectPrimitive look;
   look.opacity = placed.opacity;
-  look.shows_backdrop = pass.of_site && frame.over_backdrop;
   for (std::size_t face = 0; face < mesh.triangles.size(); ++face) {
     const Triangle& corners = mesh.triangles[face];
     const ScreenTriangle triangle{&vertices[corners[0]], &vertices[corners[1]],
@@ -149,23 +135,14 @@ void add_mesh(Frame& frame, const Projector& projector, const Placed& placed,
     const bool front = faces_eye(projector, triangle);
     if (!front && (seen_from_outside || material.finish == Finish::glass)) continue;
 
-    for (std::size_t i = 0; i < 3; ++i) {
-      const Eigen::Vector3f normal = mesh.normals[face][i] * (front ? 1.0F : -1.0F);
-      Shaded& last = shaded[corners[i]];
-      if (last.material != &material || last.normal != normal) {
-        last = {normal, &material,
-                as_vector(shade(*frame.light, material, turn * normal,
-                                to_eye(projector, triangle[i]->camera)))};
-      }
-    }
-    const CornerValues colors{shaded[corners[0]].color, shaded[corners[1]].color,
-                              shaded[corners[2]].color};
-    look.takes_shadows = pass.of_site &&
-                         (turn * shaded[corners[0]].normal).dot(frame.light->sun) > 0 &&
-                         may_be_shadowed(frame, projector, triangle);
-    add_object_triangle(frame, projector, triangle, colors, look);
+    const auto normal = [&](std::size_t i) {
+      return as_values(turn * mesh.normals[face][i] * (front ? 1.0F : -1.0F));
+    };
+    if (&material != last) look.material = packed_material(material.color, material.finish);
+    last = &material;
+    add_object_triangle(frame, projector, triangle, {normal(0), normal(1), normal(2)}, look);
   }
-  if (!look.shows_backdrop) add_seams(frame, projector, placed, mesh, pass);
+  if (!pass.of_site || !frame.over_backdrop) add_seams(frame, projector, placed, mesh, pass);
 }
 
 void add_polyline(Frame& frame, const Projector& projector, const Polyline& line,
@@ -176,10 +153,12 @@ void add_polyline(Frame& frame, const Projector& projector, const Polyline& line
     const double width = pass.line_width / projector.pixels_per_metre(point.z());
     return (1 + precedence) * width / std::max(0.02F, std::abs(to_eye(projector, point).z()));
   };
+  // A trail is an annotation, which must show at night too.
+  const std::int32_t ink = packed_material(line.color.value_or(line_ink),
+                                           pass.of_site ? Finish::photographed : Finish::lamp);
   for (std::size_t i = 1; i < line.points.size(); ++i) {
     add_ribbon(frame, projector, projector.to_camera(line.points[i - 1]),
-               projector.to_camera(line.points[i]), pass.line_width, line.color.value_or(line_ink),
-               1, pull);
+               projector.to_camera(line.points[i]), pass.line_width, ink, 1, pull);
   }
 }
 

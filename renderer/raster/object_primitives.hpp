@@ -8,11 +8,10 @@ namespace crashreel::raster {
 struct ObjectPass {
   double tolerance = 0;  ///< In pixels, for choosing a mesh's detail.
   double line_width = 0;
-  bool of_site = false;  ///< It takes vehicles' shadows, and gives way to a backdrop.
+  bool of_site = false;  ///< It gives way to a backdrop.
 };
 
-/// Adds to the frame's object primitives, shading each corner. The frame's shadows are already
-/// there.
+/// Adds to the frame's object primitives.
 void add_mesh(Frame& frame, const Projector& projector, const Placed& placed,
               const ObjectPass& pass);
 /// Of lines that coincide, the one with the higher `precedence`, from 0 to 1, shows.

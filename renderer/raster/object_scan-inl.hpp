@@ -1,4 +1,5 @@
-// Objects, at several samples a pixel. Each primitive is shaded once a pixel.
+// Objects, at several samples a pixel. A sample first takes the number of its nearest primitive,
+// which is told from a colour by not being negative.
 #if defined(CRASHREEL_RASTER_OBJECT_SCAN_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef CRASHREEL_RASTER_OBJECT_SCAN_INL
 #undef CRASHREEL_RASTER_OBJECT_SCAN_INL
@@ -6,8 +7,9 @@
 #define CRASHREEL_RASTER_OBJECT_SCAN_INL
 #endif
 
-#include "crashreel/renderer/raster/samples-inl.hpp"
-#include "crashreel/renderer/raster/shadow_lookup-inl.hpp"
+#include <utility>
+
+#include "crashreel/renderer/raster/object_shading-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace crashreel::raster::HWY_NAMESPACE {
@@ -32,7 +34,7 @@ struct PlaneValues {
 struct ObjectScan {
   const Frame& frame;
   const Tile& tile;
-  PixelBuffer backdrop;  ///< In blocks.
+  std::uint32_t blocks_reached = 0;
   alignas(64) std::int32_t sample_x[most_samples];
   alignas(64) std::int32_t sample_y[most_samples];
   PlaneValues<tile_blocks> at_blocks;    ///< At each block's first pixel.
@@ -75,30 +77,11 @@ HWY_INLINE std::uint32_t blocks_touched(const Primitive& primitive, ObjectScan& 
                                     run(window.top, window.bottom, blocks_across));
 }
 
-/// `x` and `y` count pixels from the primitive's corner.
-HWY_INLINE Ints primitive_pixels(const ObjectScan& scan, const ObjectPrimitive& primitive, Floats x,
-                                 Floats y, Floats inverse_depth, int pixel) {
-  const auto level = [&](std::size_t i) HWY_ATTR {
-    const Slope slope{primitive.levels[i], primitive.levels_per_x[i], primitive.levels_per_y[i]};
-    return between(value_at(slope, x, y), primitive.darkest[i], primitive.lightest[i]);
-  };
-  Colors levels{level(0), level(1), level(2)};
-  if (primitive.shows_backdrop) levels = in_levels(unpacked(scan.backdrop[pixel]));
-  if (primitive.takes_shadows) {
-    const Frame& frame = scan.frame;
-    const Points off = off_axis(frame, x + all(static_cast<float>(primitive.left)),
-                                y + all(static_cast<float>(primitive.top)));
-    const Points place = slid(frame, places_at(frame, off, depth_of(frame, inverse_depth)));
-    Floats shadow = all(0.0F);
-    for (const ShadowMap& map : frame.shadows) shadow = hn::Max(shadow, shadow_from(map, place));
-    levels = in_shadow(frame, levels, shadow);
-  }
-  return packed_levels(levels);
-}
-
 template <std::size_t count>
 void scan_object(const ObjectPrimitive& primitive, ObjectScan& scan, SampleBuffers& buffers) {
   const std::uint32_t touched = blocks_touched(primitive, scan);
+  scan.blocks_reached |= touched;
+  const Ints number = all(static_cast<std::int32_t>(&primitive - scan.frame.objects.data()));
   const Slope gain{0, primitive.inverse_depth.per_x, primitive.inverse_depth.per_y};
   for (int i = 0; i < int{count}; i += lanes) {
     const Ints x = hn::Load(ints, scan.sample_x + i);
@@ -116,11 +99,6 @@ void scan_object(const ObjectPrimitive& primitive, ObjectScan& scan, SampleBuffe
       const int pixel = block * block_pixels + part;
       const Floats middle = all(scan.at_blocks.inverse_depth[block]) + inverse_depth_within;
       if (hn::AllFalse(floats, middle + to_nearest > buffers.farthest[pixel])) continue;
-      const Ints x =
-          column + all(scan.tile.left - primitive.left + block % blocks_across * block_side);
-      const Ints y = row + all(scan.tile.top - primitive.top + block / blocks_across * block_side);
-      const Ints color =
-          primitive_pixels(scan, primitive, to_floats(x), to_floats(y), middle, pixel);
       const Edges edges = scan.at_blocks[static_cast<std::size_t>(block)] + within;
       Floats farthest = all(-nowhere);
       HWY_UNROLL(16)
@@ -132,7 +110,7 @@ void scan_object(const ObjectPrimitive& primitive, ObjectScan& scan, SampleBuffe
         farthest = hn::Min(farthest, kept);
         buffers.inverse_depth[i].set(pixel, kept);
         buffers.pixels[i].set(
-            pixel, hn::IfThenElse(hn::RebindMask(ints, wins), color, buffers.pixels[i][pixel]));
+            pixel, hn::IfThenElse(hn::RebindMask(ints, wins), number, buffers.pixels[i][pixel]));
       }
       buffers.farthest.set(pixel, farthest);
     }
@@ -141,21 +119,21 @@ void scan_object(const ObjectPrimitive& primitive, ObjectScan& scan, SampleBuffe
 
 /// Primitives of one opacity are drawn solid and then thinned together, so that a ghost shows its
 /// nearest surface only, and not its insides.
-inline void scan_objects(const Frame& frame, const Tile& tile, const PixelBuffer& backdrop,
-                         SampleBuffers& buffers) {
-  const std::size_t count = frame.samples.size();
-  const auto scan_one =
-      count == 4 ? scan_object<4> : (count == 8 ? scan_object<8> : scan_object<16>);
+template <std::size_t count>
+void paint_objects(const Frame& frame, const Tile& tile, const PixelBuffer& behind,
+                   SampleBuffers& buffers) {
   ObjectScan scan(frame, tile);
-  if (frame.over_backdrop) scan.backdrop = in_blocks(backdrop);
-  std::array<PixelBuffer, most_samples> under;
+  PixelBuffer backdrop;
+  if (frame.over_backdrop) backdrop = in_blocks(behind);
+  std::array<PixelBuffer, count> under;
   buffers.farthest.fill(nowhere);
   for (auto primitive = tile.objects.begin(); primitive != tile.objects.end();) {
     const float opacity = (*primitive)->opacity;
     if (opacity < 1) std::copy_n(buffers.pixels.begin(), count, under.begin());
     do {
-      scan_one(**primitive, scan, buffers);
+      scan_object<count>(**primitive, scan, buffers);
     } while (++primitive != tile.objects.end() && (*primitive)->opacity == opacity);
+    shade_objects<count>(frame, tile, backdrop, std::exchange(scan.blocks_reached, 0), buffers);
     if (opacity >= 1) continue;
     for (std::size_t i = 0; i < count; ++i) {
       for (int pixel = 0; pixel < tile_pixels; pixel += lanes) {
@@ -165,6 +143,14 @@ inline void scan_objects(const Frame& frame, const Tile& tile, const PixelBuffer
       }
     }
   }
+}
+
+/// `behind` is the backdrop, if there is one.
+inline void paint_objects(const Frame& frame, const Tile& tile, const PixelBuffer& behind,
+                          SampleBuffers& buffers) {
+  if (frame.samples.size() == 4) return paint_objects<4>(frame, tile, behind, buffers);
+  if (frame.samples.size() == 8) return paint_objects<8>(frame, tile, behind, buffers);
+  paint_objects<16>(frame, tile, behind, buffers);
 }
 
 }  // namespace crashreel::raster::HWY_NAMESPACE

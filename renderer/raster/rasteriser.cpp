@@ -10,10 +10,11 @@
 #include "crashreel/renderer/projection/detail.hpp"
 #include "crashreel/renderer/raster/binning.hpp"
 #include "crashreel/renderer/raster/ground_primitives.hpp"
+#include "crashreel/renderer/raster/lamps.hpp"
 #include "crashreel/renderer/raster/object_primitives.hpp"
+#include "crashreel/renderer/raster/points.hpp"
 #include "crashreel/renderer/raster/pyramid.hpp"
-#include "crashreel/renderer/raster/shadow_maps.hpp"
-#include "crashreel/renderer/shadows.hpp"
+#include "crashreel/renderer/raster/shadow_casters.hpp"
 
 namespace crashreel {
 namespace raster {
@@ -95,18 +96,14 @@ std::vector<Octave> mottle_from(const Vec2& eye_from_anchor) {
 Frame& empty_frame(const Site& site, const View& view, const Projector& projector,
                    const Treatment& treatment) {
   thread_local Frame frame;
-  const Light& light = site.light;
   frame.size = view.size;
   frame.orthographic = projector.orthographic;
   frame.over_backdrop = treatment.over_backdrop;
   frame.right = to_floats(projector.rotation.row(0) / projector.scale);
   frame.down = to_floats(projector.rotation.row(1) / projector.scale);
   frame.ahead = to_floats(projector.rotation.row(2));
-  frame.light = &light;
-  frame.haze = haze_density(view, site);
-  frame.haze_color = horizon_color;
-  frame.shadow_color = shadow_tint;
-  frame.sun_slide = {light.sun.x() / light.sun.z(), light.sun.y() / light.sun.z()};
+  frame.pixel_size = static_cast<float>(1 / projector.scale);
+  frame.lighting = lighting_of(site, view);
   frame.samples = sampling_of(treatment.quality).objects;
   frame.crest_samples = sampling_of(treatment.quality).crests;
   frame.ground_color = site.ground_color;
@@ -155,7 +152,7 @@ struct Rasteriser::Prepared {
   std::shared_ptr<const GroundPatches> patches;
   std::optional<raster::LitGround> ground;
   raster::Stencils decals;
-  raster::Stencils shadows;
+  std::optional<raster::SiteShadows> shadows;
   raster::Pyramid aerial;
   std::unique_ptr<raster::RecentViews> views = std::make_unique<raster::RecentViews>();
 };
@@ -168,11 +165,11 @@ Rasteriser::Rasteriser(std::shared_ptr<const Site> site,
                          [&] {
                            prepared->decals =
                                raster::Stencils(raster::stencils_of(shaded_paint(*site)));
-                           prepared->shadows = raster::Stencils({{site_shadows(*site)}});
                            if (site->aerial)
                              prepared->aerial = raster::make_pyramid(site->aerial->image);
                          });
   }
+  prepared->shadows.emplace(*site);
   prepared->site = std::move(site);
   prepared->patches = std::move(patches);
   prepared_ = std::move(prepared);
@@ -188,8 +185,8 @@ void Rasteriser::paint(const Moment& moment, const View& view, const Treatment& 
     const ErrorBounds bounds = error_bounds(Technique::raster, treatment.quality, moment.meshes);
 
     raster::Frame& frame = raster::empty_frame(*site, view, projector, treatment);
-    frame.shadows = raster::vehicle_shadows(moment.meshes, *site, projector, bounds.crowd_factor);
-    frame.shadow_boxes = raster::boxes_of(frame.shadows);
+    const raster::FrameShadows shadows = site_shadows->in_frame(frame, moment, projector, bounds);
+    frame.shadows = &shadows;
     const auto add_ground = [&] {
       prepared_->ground->add_to(frame, projector,
                                 prepared_->patches->choose(projector, bounds.ground));
@@ -197,9 +194,14 @@ void Rasteriser::paint(const Moment& moment, const View& view, const Treatment& 
     if (ground) cache ? cache->add_ground(frame, add_ground) : add_ground();
     if (ground && site->aerial) raster::add_aerial_image(frame, *site->aerial, aerial, view.at);
     raster::add_objects(frame, *site, moment, projector, bounds, treatment.line_scale);
+    const raster::FrameLamps lamps = raster::prepare_lamps(frame, *site, moment, projector);
+    frame.lamps = &lamps;
+    const raster::FramePoints points =
+        raster::prepare_points(frame, *site, projector, treatment.quality);
+    frame.points = &points;
 
     const raster::Stencils marks(raster::stencils_of(moment.decals));
-    raster::paint_tiles(frame, projector, {decals, marks, site_shadows}, cache.get(), destination);
+    raster::paint_tiles(frame, projector, {decals, marks}, cache.get(), destination);
   });
 }
 

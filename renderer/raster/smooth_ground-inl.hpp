@@ -42,13 +42,15 @@ inline bool is_lit_smoothly(const Frame& frame, const Tile& tile) {
 /// Just under the horizon, haze thickens too quickly to be blended.
 inline bool haze_is_even(const Frame& frame, const GroundPlaces& places) {
   const float* const depth = places.depth.values;
-  return std::abs(depth[0] - depth[sparse_grid.points() - 1]) * frame.haze < 0.1F;
+  return std::abs(depth[0] - depth[sparse_grid.points() - 1]) *
+             (frame.lighting.haze + frame.lighting.extinction) <
+         0.1F;
 }
 
-/// Paints a whole tile of ground that has no crest, and is false for any other. If there are
-/// objects, `hits` then has every pixel.
+/// Paints a whole tile of ground that has no crest, and is false for any other. With
+/// `needs_depth`, `hits` then has every pixel.
 inline bool paint_unbroken_ground(const Frame& frame, const Tile& tile, GroundHits& hits,
-                                  const Canvas canvas) {
+                                  bool needs_depth, const Canvas canvas) {
   if (frame.over_backdrop || tile.ground.empty() || worst_facing(tile) != Facing::toward ||
       !scan_sparse_ground(frame, tile, hits)) {
     return false;
@@ -64,26 +66,25 @@ inline bool paint_unbroken_ground(const Frame& frame, const Tile& tile, GroundHi
   find_mottle(frame, places, sparse_mottle);
   const bool smooth = is_lit_smoothly(frame, tile);
   GroundBounds bounds;
-  bounds.add(frame, hits, places, smooth ? 1.5F : 4);
+  bounds.add(hits, places, smooth ? 1.5F : 4);
   const TilePaint paint = paint_within(frame, tile, bounds);
+  const TileLight light = light_within(frame, tile, bounds.box());
 
   ColorBuffer colors;
-  const bool has_detail = paint.has_outlines() || frame.aerial != nullptr;
-  if (smooth && !has_detail && !paint.has_vehicle_shadows) {
-    shade_ground(frame, paint, hits, places, sparse_mottle, colors);
-    for (int point = 0; point < sparse_grid.points(); point += lanes)
-      colors.set(point, in_levels(colors[point]));
+  const bool has_detail = paint.has_detail;
+  if (smooth && !has_detail && light.even()) {
+    shade_ground(frame, paint, light, hits, places, sparse_mottle, colors);
     fill_in(colors,
             [&](int pixel, const Colors& levels) HWY_ATTR { put(pixel, packed_levels(levels)); });
-    if (!tile.objects.empty()) scan_ground(frame, tile, {}, hits);
+    if (needs_depth) scan_ground(frame, tile, {}, hits);
     return true;
   }
   if (!scan_ground(frame, tile, {}, hits)) return false;
   locate_ground(frame, tile, {}, has_detail, hits, places);
   TileBuffer<float> mottle;
   fill_in(sparse_mottle, [&](int pixel, Floats value) HWY_ATTR { mottle.set(pixel, value); });
-  shade_ground(frame, paint, hits, places, mottle, colors);
-  for (int pixel = 0; pixel < tile_pixels; pixel += lanes) put(pixel, packed(colors[pixel]));
+  shade_ground(frame, paint, light, hits, places, mottle, colors);
+  for (int pixel = 0; pixel < tile_pixels; pixel += lanes) put(pixel, packed_levels(colors[pixel]));
   return true;
 }
 

@@ -60,20 +60,18 @@ struct Coats {
   [[nodiscard]] bool has_outlines() const { return !half_planes.empty() || !rings.empty(); }
 };
 
-/// Where a tile looked for paint and for vehicles' shadows. Its ground is the same in every frame
-/// that has no marks or shadows there.
+/// Where a tile looked for paint. Its ground is the same in every frame that has no marks there.
 struct GroundShown {
   Footprint footprint{};
   Coats decals{};
-  Float2 slid_low{};  ///< On the axes of shadow maps.
-  Float2 slid_high{};
 };
 
 /// What passes between a tile and its cache.
 struct TileNotes {
   const GroundShown* earlier = nullptr;
-  GroundShown shown{};   ///< Filled in if there is no earlier one.
-  bool changes = false;  ///< The tile met marks or shadows.
+  GroundShown shown{};          ///< Filled in if there is no earlier one.
+  bool changes = false;         ///< The tile met marks.
+  std::vector<PlaceBox> lit{};  ///< Where it looked for shadows and lamps.
 };
 
 /// The paint within a footprint. The answer lasts until the cursor is asked again.

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <tuple>
 
+#include "crashreel/renderer/raster/lamps.hpp"
+#include "crashreel/renderer/raster/shadow_casters.hpp"
+
 namespace crashreel::raster {
 namespace {
 
@@ -10,21 +13,18 @@ constexpr std::size_t most_recent_views = 8;
 
 bool has_changing_objects(const Frame& frame, const Tile& tile) {
   return std::ranges::any_of(tile.objects, [&](const ObjectPrimitive* primitive) {
-    return primitive->takes_shadows || primitive >= frame.objects.data() + frame.site_objects;
+    return primitive >= frame.objects.data() + frame.site_objects;
   });
 }
 
-bool has_changing_ground(const Frame& frame, const Tile& tile, const GroundShown& shown) {
-  const auto shades = [&](const ShadowBoxes& group) {
-    using Sides = Eigen::Array<float, ShadowBoxes::size, 1>;
-    const auto gap = [&](const auto& low, const auto& high, std::size_t axis) -> Sides {
-      return (Sides::Map(low.data()) - shown.slid_high[axis])
-          .max(shown.slid_low[axis] - Sides::Map(high.data()));
-    };
-    return gap(group.low_x, group.high_x, 0).max(gap(group.low_y, group.high_y, 1)).minCoeff() <= 0;
-  };
-  return !tile.ground.empty() && (std::ranges::any_of(frame.shadow_boxes, shades) ||
-                                  !coats_within(*tile.marks, shown.footprint).coats.empty());
+bool has_changing_light(const Frame& frame, const std::vector<PlaceBox>& lit) {
+  return std::ranges::any_of(lit, [&](const PlaceBox& box) {
+    return moving_shadows_reach(frame, box) || moving_lamps_reach(frame, box);
+  });
+}
+
+bool has_marks(const Tile& tile, const GroundShown& shown) {
+  return !tile.ground.empty() && !coats_within(*tile.marks, shown.footprint).coats.empty();
 }
 
 auto settings_of(const View& view, const Treatment& treatment) {
@@ -42,27 +42,27 @@ void TileCache::paint(const Frame& frame, const Tile& tile, const Canvas& canvas
   const int index = tile.top / tile_height * columns_ + tile.left / tile_width;
   Entry& entry = entries_[static_cast<std::size_t>(index)];
   TileNotes notes{entry.shown.get()};
-  const Pixels* const kept = entry.pixels.get();
+  const Painted* const kept = entry.painted.get();
   const bool only_site = !has_changing_objects(frame, tile);
   if (only_site && kept != nullptr && notes.earlier != nullptr &&
-      !has_changing_ground(frame, tile, *notes.earlier)) {
+      !has_changing_light(frame, kept->lit) && !has_marks(tile, *notes.earlier)) {
     for (int row = 0; row < canvas.size.height; ++row)
-      std::copy_n(kept->data() + std::ptrdiff_t{row} * tile_width, canvas.size.width,
+      std::copy_n(kept->pixels.data() + std::ptrdiff_t{row} * tile_width, canvas.size.width,
                   canvas.row(row));
     return;
   }
   Tile noted = tile;
   noted.notes = &notes;
   paint_tile(frame, noted, canvas);
-  // Marks and shadows can send a tile another way through the kernel, with another footprint.
-  if (notes.changes) return;
+  // Marks and light can send a tile another way through the kernel, with another footprint.
+  if (notes.changes || has_changing_light(frame, notes.lit)) return;
   if (notes.earlier == nullptr) entry.shown.offer(std::move(notes.shown));
   if (!only_site || kept != nullptr) return;
-  Pixels pixels{};
+  Painted painted{.lit = std::move(notes.lit)};
   for (int row = 0; row < canvas.size.height; ++row)
     std::copy_n(canvas.row(row), canvas.size.width,
-                pixels.data() + std::ptrdiff_t{row} * tile_width);
-  entry.pixels.offer(pixels);
+                painted.pixels.data() + std::ptrdiff_t{row} * tile_width);
+  entry.painted.offer(std::move(painted));
 }
 
 void TileCache::add_ground(Frame& frame, const std::function<void()>& add) {

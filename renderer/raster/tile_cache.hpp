@@ -44,10 +44,13 @@ class TileCache {
     Value value_{};
   };
 
-  using Pixels = std::array<Pixel, tile_pixels>;
+  struct Painted {
+    std::array<Pixel, tile_pixels> pixels{};
+    std::vector<PlaceBox> lit{};
+  };
   struct Entry {
     SetOnce<GroundShown> shown{};
-    SetOnce<Pixels> pixels{};
+    SetOnce<Painted> painted{};
   };
   struct GroundPart {
     std::vector<GroundPrimitive> primitives{};

@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "crashreel/renderer/raster/object_scan-inl.hpp"
+#include "crashreel/renderer/raster/points-inl.hpp"
 #include "crashreel/renderer/raster/smooth_ground-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -34,14 +35,16 @@ void paint_behind(const Frame& frame, const Tile& tile, const Canvas& canvas, Pi
   for_each_row(canvas, behind, [](Pixel* from, std::int32_t* to, std::size_t size) {
     std::memcpy(to, from, size);
   });
+  for (int pixel = 0; pixel < tile_pixels; pixel += lanes)
+    behind.set(pixel, behind[pixel] | all(opaque));
 }
 
 // False at a crest or the horizon, where the ground needs several samples a pixel.
 bool paint_at_one_sample(const Frame& frame, const Tile& tile, const Canvas& canvas,
-                         GroundHits& hits, PixelBuffer& pixels) {
+                         bool needs_depth, GroundHits& hits, PixelBuffer& pixels) {
   if (tile.ground.empty()) {
     paint_behind(frame, tile, canvas, pixels);
-    if (!tile.objects.empty()) scan_ground(frame, tile, {}, hits);
+    if (needs_depth) hits.clear(tile_pixels);
     return true;
   }
   const Facing facing = worst_facing(tile);
@@ -51,14 +54,26 @@ bool paint_at_one_sample(const Frame& frame, const Tile& tile, const Canvas& can
   GroundPlaces places;
   locate_pixels(frame, tile, {}, 1, hits, places);
   GroundBounds bounds;
-  bounds.add_with_fan(frame, hits, places);
+  bounds.add_with_fan(hits, places);
   if (frame.over_backdrop) paint_behind(frame, tile, canvas, pixels);
-  paint_ground(frame, paint_within(frame, tile, bounds), hits, places, pixels);
+  paint_ground(frame, paint_within(frame, tile, bounds), light_within(frame, tile, bounds.box()),
+               hits, places, pixels);
   return true;
 }
 
+void lay_points(const PointLayer& points, GroundHits& hits, PixelBuffer& pixels) {
+  for (int pixel = 0; pixel < tile_pixels; pixel += lanes) {
+    const Mask nearer = points.inverse_depth[pixel] > hits.inverse_depth[pixel];
+    hits.inverse_depth.set(pixel, hn::Max(points.inverse_depth[pixel], hits.inverse_depth[pixel]));
+    for (TileBuffer<float>* slope : {&hits.inverse_depth_per_x, &hits.inverse_depth_per_y})
+      slope->set(pixel, hn::IfThenZeroElse(nearer, (*slope)[pixel]));
+    pixels.set(pixel,
+               hn::IfThenElse(hn::RebindMask(ints, nearer), points.pixels[pixel], pixels[pixel]));
+  }
+}
+
 void paint_at_crest_samples(const Frame& frame, const Tile& tile, const Canvas& canvas,
-                            SampleBuffers& buffers) {
+                            const PointLayer* points, SampleBuffers& buffers) {
   const std::span<const Sample> samples = frame.crest_samples;
   const float filter_width = samples.size() == 1 ? 1 : 0.5F;
   std::array<GroundHits, most_crest_samples> hits;
@@ -67,16 +82,18 @@ void paint_at_crest_samples(const Frame& frame, const Tile& tile, const Canvas& 
   for (std::size_t i = 0; i < samples.size(); ++i) {
     scan_ground(frame, tile, samples[i], hits[i]);
     locate_pixels(frame, tile, samples[i], filter_width, hits[i], places);
-    bounds.add_with_fan(frame, hits[i], places);
+    bounds.add_with_fan(hits[i], places);
   }
   const TilePaint paint = paint_within(frame, tile, bounds);
+  const TileLight light = light_within(frame, tile, bounds.box());
   PixelBuffer behind;
   paint_behind(frame, tile, canvas, behind);
   const std::size_t run = frame.samples.size() / samples.size();
   for (std::size_t i = 0; i < samples.size(); ++i) {
     PixelBuffer pixels = behind;
     locate_pixels(frame, tile, samples[i], filter_width, hits[i], places);
-    paint_ground(frame, paint, hits[i], places, pixels);
+    paint_ground(frame, paint, light, hits[i], places, pixels);
+    if (points != nullptr) lay_points(*points, hits[i], pixels);
     spread_ground(frame, hits[i], pixels, samples[i], i * run, (i + 1) * run, buffers);
   }
 }
@@ -86,21 +103,27 @@ void paint_one_tile(const Frame& frame, const Tile& tile, const Canvas& canvas) 
   GroundHits hits;
   PixelBuffer pixels;
   constexpr Size whole{tile_width, tile_height};
-  const bool in_place = tile.objects.empty() && canvas.size == whole;
+  PointLayer points;
+  const bool has_points = paint_points(frame, tile, points);
+  const bool needs_depth = has_points || !tile.objects.empty();
+  const bool in_place = !needs_depth && canvas.size == whole;
   const Canvas buffer{reinterpret_cast<Pixel*>(pixels.values), whole, tile_width};
-  const bool unbroken = paint_unbroken_ground(frame, tile, hits, in_place ? canvas : buffer);
+  const bool unbroken =
+      paint_unbroken_ground(frame, tile, hits, needs_depth, in_place ? canvas : buffer);
   if (unbroken && in_place) return;
 
-  const bool one_sample = unbroken || paint_at_one_sample(frame, tile, canvas, hits, pixels);
+  const bool one_sample =
+      unbroken || paint_at_one_sample(frame, tile, canvas, needs_depth, hits, pixels);
+  if (one_sample && has_points) lay_points(points, hits, pixels);
   if (!one_sample || !tile.objects.empty()) {
     SampleBuffers buffers;
     if (one_sample) {
       spread_ground(frame, hits, pixels, {}, 0, frame.samples.size(), buffers);
     } else {
-      paint_at_crest_samples(frame, tile, canvas, buffers);
+      paint_at_crest_samples(frame, tile, canvas, has_points ? &points : nullptr, buffers);
     }
     if (frame.over_backdrop) paint_behind(frame, tile, canvas, pixels);
-    scan_objects(frame, tile, pixels, buffers);
+    paint_objects(frame, tile, pixels, buffers);
     resolve(buffers, frame.samples.size(), pixels);
   }
   for_each_row(canvas, pixels, [](Pixel* to, std::int32_t* from, std::size_t size) {

@@ -1,0 +1,94 @@
+// From the light that leaves a surface to its pixel: the air, the tone curve and sRGB.
+#if defined(CRASHREEL_RASTER_EXPOSURE_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef CRASHREEL_RASTER_EXPOSURE_INL
+#undef CRASHREEL_RASTER_EXPOSURE_INL
+#else
+#define CRASHREEL_RASTER_EXPOSURE_INL
+#endif
+
+#include "crashreel/renderer/raster/lanes-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace crashreel::raster::HWY_NAMESPACE {
+
+/// Decodes sRGB. This cubic and the one in `encoded` are each within 0.3 of a level of the
+/// standard.
+HWY_INLINE Floats decoded(Floats value) {
+  const Floats curve =
+      ((all(0.32900019F) * value + all(0.65839361F)) * value + all(0.01345495F)) * value +
+      all(0.00160276F);
+  return hn::IfThenElse(value < all(0.04045F), value * all(1 / 12.92F), curve);
+}
+HWY_INLINE Colors decoded(const Colors& colors) {
+  return {decoded(colors.red), decoded(colors.green), decoded(colors.blue)};
+}
+
+/// An sRGB level, for a linear value from 0 to 1.
+HWY_INLINE Floats encoded(Floats value) {
+  const Floats root = hn::Sqrt(hn::Max(value, all(0.0031308F)) - all(0.001F));
+  const Floats curve = (all(35.315065F) * value + all(325.21055F)) * root -
+                       (all(100.828514F) * value + all(4.327357F));
+  return hn::Min(hn::Min(value * all(12.92F * 255), curve), all(255.0F));
+}
+
+/// The tone curve changes nothing up to here, and then bends over to reach white with no slope.
+constexpr float knee = 0.8F;
+
+HWY_INLINE Floats toned(Floats value) {
+  const Floats held = hn::Min(value, all(2 - knee));
+  const Floats over = hn::Max(held - all(knee), all(0.0F));
+  return held - over * over * all(0.25F / (1 - knee));
+}
+
+/// What `toned` turns into this colour.
+HWY_INLINE Colors before_toning(const Colors& colors) {
+  const auto undone = [](Floats value) HWY_ATTR {
+    const Floats room = hn::Max(all(1.0F) - value, all(0.0F));
+    return hn::IfThenElse(value > all(knee), all(2 - knee) - hn::Sqrt(room * all(4 * (1 - knee))),
+                          value);
+  };
+  return {undone(colors.red), undone(colors.green), undone(colors.blue)};
+}
+
+/// From linear display values to sRGB levels.
+HWY_INLINE Colors displayed(Colors light) {
+  if (!hn::AllTrue(floats, hn::Max(hn::Max(light.red, light.green), light.blue) <= all(knee)))
+    light = {toned(light.red), toned(light.green), toned(light.blue)};
+  return {encoded(light.red), encoded(light.green), encoded(light.blue)};
+}
+
+/// The share of a surface's light that crosses this much air.
+HWY_INLINE Floats transmittance(const Lighting& lighting, Floats distance) {
+  if (lighting.extinction == 0) return all(1.0F) / (all(1.0F) + distance * all(lighting.haze));
+  // The eighth power of a series for exp(x / 8).
+  const Floats x = hn::Min(distance * all(lighting.extinction / 8), all(4.0F));
+  Floats growth =
+      (((x * all(1.0F / 24) + all(1.0F / 6)) * x + all(0.5F)) * x + all(1.0F)) * x + all(1.0F);
+  for (int squarings = 0; squarings < 3; ++squarings) growth = growth * growth;
+  return all(1.0F) / growth;
+}
+
+/// `sky_luminance`, toward unit vectors.
+HWY_INLINE Colors sky_toward(const Lighting& lighting, const Points& toward) {
+  const Floats rise = hn::Max(toward.z, all(0.0F));
+  const Floats high = all(1.25F) * rise / (rise + all(0.25F));
+  Floats wide = all(0.5F) + all(0.5F) * dot(toward, all(lighting.to_sun));
+  for (int squarings = 0; squarings < 3; ++squarings) wide = wide * wide;
+  Floats narrow = wide;
+  for (int squarings = 0; squarings < 4; ++squarings) narrow = narrow * narrow;
+  return blend(all(lighting.horizon), all(lighting.zenith), high) +
+         scaled(all(lighting.afterglow), wide * (all(1.0F) - high) * (all(1.0F) - high)) +
+         scaled(all(lighting.aureole), narrow);
+}
+
+/// Koschmieder's law. Far things fade into the sky that is behind them.
+HWY_INLINE Colors through_air(const Lighting& lighting, const Colors& light,
+                              const SurfacePoints& points) {
+  const Points away{hn::Neg(points.to_eye.x), hn::Neg(points.to_eye.y), hn::Neg(points.to_eye.z)};
+  return blend(sky_toward(lighting, away), light, transmittance(lighting, points.distance));
+}
+
+}  // namespace crashreel::raster::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

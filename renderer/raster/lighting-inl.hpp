@@ -1,0 +1,129 @@
+// Lights objects, the ground and scanned points: daylight through shadows, and then lamps.
+#if defined(CRASHREEL_RASTER_LIGHTING_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef CRASHREEL_RASTER_LIGHTING_INL
+#undef CRASHREEL_RASTER_LIGHTING_INL
+#else
+#define CRASHREEL_RASTER_LIGHTING_INL
+#endif
+
+#include <numbers>
+
+#include "crashreel/renderer/raster/lamp_light-inl.hpp"
+#include "crashreel/renderer/raster/materials-inl.hpp"
+#include "crashreel/renderer/raster/stencil_cursor.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace crashreel::raster::HWY_NAMESPACE {
+
+/// What may shade or light the places in one tile.
+struct TileLight {
+  TileShadows shadows;
+  TileLamps lamps;
+
+  /// Whether a few points can stand for all.
+  [[nodiscard]] bool even() const { return shadows.even() && !lamps.sharp(); }
+};
+
+/// Every place that is then lit must be in the box. The tile's cache keeps it too, to know when
+/// something that moves comes near.
+inline TileLight light_within(const Frame& frame, const Tile& tile, const PlaceBox& box) {
+  if (tile.notes != nullptr) tile.notes->lit.push_back(box);
+  return {shadows_within(frame, box, frame.over_backdrop), lamps_within(frame, box)};
+}
+
+/// Gathers the box round some places.
+class PlaceBounds {
+ public:
+  HWY_INLINE PlaceBounds()
+      : low_{all(-nowhere), all(-nowhere), all(-nowhere)},
+        high_{all(nowhere), all(nowhere), all(nowhere)} {}
+
+  HWY_INLINE void add(Mask counts, const Points& place, Floats margin) {
+    const auto widen = [&](Floats value, Floats& low, Floats& high) HWY_ATTR {
+      low = hn::IfThenElse(counts, hn::Min(low, value - margin), low);
+      high = hn::IfThenElse(counts, hn::Max(high, value + margin), high);
+    };
+    widen(place.x, low_.x, high_.x);
+    widen(place.y, low_.y, high_.y);
+    widen(place.z, low_.z, high_.z);
+  }
+
+  [[nodiscard]] HWY_INLINE PlaceBox box() const {
+    return {{least(low_.x), least(low_.y), least(low_.z)},
+            {most(high_.x), most(high_.y), most(high_.z)}};
+  }
+
+ private:
+  Points low_;
+  Points high_;
+};
+
+/// `place` is from the eye, and `normal` is unit.
+HWY_INLINE SurfacePoints surface_points(const Frame& frame, const Points& place,
+                                        const Points& normal) {
+  if (frame.orthographic) {
+    return {place, normal, scaled(all(frame.ahead), all(-1.0F)), all(0.0F), all(frame.pixel_size)};
+  }
+  const Floats distance = hn::Sqrt(dot(place, place));
+  return {place, normal, scaled(place, all(-1.0F) / distance), distance,
+          distance * all(frame.pixel_size)};
+}
+
+/// `retroreflection` is as for `sign_retroreflection`.
+HWY_INLINE AddedLight light_of_lamps(const Frame& frame, const TileLight& light,
+                                     const SurfacePoints& points, Floats spread,
+                                     Floats retroreflection) {
+  if (light.lamps.empty()) return {all(black), all(black)};
+  const Floats exponent =
+      hn::IfThenElseZero(spread > all(0.0F), all(2.0F) / hn::Max(spread, all(0.01F)));
+  const LampLight lamps = lamp_light(frame, light.lamps, points, exponent);
+  const Floats exposure = all(frame.lighting.exposure);
+  return {scaled(lamps.diffuse, exposure * all(std::numbers::inv_pi_v<float>)) +
+              scaled(lamps.retro, exposure * retroreflection),
+          scaled(lamps.specular, exposure)};
+}
+
+/// The finished sRGB levels of points on objects or in a scan.
+HWY_INLINE Colors lit_levels(const Frame& frame, const TileLight& light,
+                             const SurfacePoints& points, const Materials& materials) {
+  const Visibility seen =
+      visibility_at(frame, light.shadows, points, materials.are(Finish::photographed));
+  const Colors leaving = reflected_light(
+      frame.lighting, points, materials, seen.sun, seen.sky, [&](Floats spread) HWY_ATTR {
+        return light_of_lamps(
+            frame, light, points, spread,
+            hn::IfThenElseZero(materials.are(Finish::retroreflective), all(sign_retroreflection)));
+      });
+  return displayed(through_air(frame.lighting, leaving, points));
+}
+
+/// The same for the ground, whose slope is in `relief`, a gain on its sRGB colour. `painted` is the
+/// share of a point that is road paint.
+HWY_INLINE Colors lit_ground_levels(const Frame& frame, const TileLight& light,
+                                    const SurfacePoints& points, const Colors& color, Floats relief,
+                                    Floats painted) {
+  const Visibility seen = visibility_at(frame, light.shadows, points, no_lanes());
+  Colors falling = scaled(level_light(frame.lighting, seen.sun, seen.sky), relief * relief);
+  if (!light.lamps.empty()) {
+    falling = falling +
+              light_of_lamps(frame, light, points, all(0.0F), painted * all(paint_retroreflection))
+                  .diffuse;
+  }
+  return displayed(through_air(frame.lighting, decoded(color) * falling, points));
+}
+
+/// A backdrop has its own light and air, and only takes the shadows of what moves.
+HWY_INLINE Colors shadowed_backdrop_levels(const Frame& frame, const TileLight& light,
+                                           const SurfacePoints& points, const Colors& color) {
+  const Visibility seen = visibility_at(frame, light.shadows, points, hn::Not(no_lanes()));
+  const Colors shaded = level_light(frame.lighting, seen.sun, seen.sky);
+  const Colors open = level_light(frame.lighting, all(1.0F), all(1.0F));
+  return in_levels(color * Colors{hn::Sqrt(shaded.red / open.red),
+                                  hn::Sqrt(shaded.green / open.green),
+                                  hn::Sqrt(shaded.blue / open.blue)});
+}
+
+}  // namespace crashreel::raster::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
