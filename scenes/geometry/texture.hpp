@@ -34,6 +34,8 @@ struct Texture {
   std::array<Wrap, 2> wrap{};  ///< Across, then down.
   bool cut_out = false;  ///< There is a hole where alpha is under 128. If false, it is all 255.
   Color mean{};          ///< Of all that is not a hole.
+  /// Its file could not be read, which pictures must say. No face shows it.
+  bool missing = false;
 };
 
 /// Builds the mip levels, which are averaged in linear light. `image` is not premultiplied. A pixel
