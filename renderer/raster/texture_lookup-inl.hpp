@@ -1,0 +1,94 @@
+// A mesh's texture, filtered to each pixel's footprint.
+#if defined(CRASHREEL_RASTER_TEXTURE_LOOKUP_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef CRASHREEL_RASTER_TEXTURE_LOOKUP_INL
+#undef CRASHREEL_RASTER_TEXTURE_LOOKUP_INL
+#else
+#define CRASHREEL_RASTER_TEXTURE_LOOKUP_INL
+#endif
+
+#include "crashreel/renderer/raster/texture_filter-inl.hpp"
+#include "crashreel/scenes/geometry/texture.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace crashreel::raster::HWY_NAMESPACE {
+
+/// The two texels around a coordinate on one axis.
+struct TexelPair {
+  Ints low;
+  Ints high;
+  Floats share;  ///< Of `high`.
+};
+
+/// `coordinate` runs from 0 to 1 over the `count` texels.
+HWY_INLINE TexelPair texel_pair(Floats coordinate, Ints count, Wrap wrap) {
+  if (wrap == Wrap::repeat) coordinate = coordinate - hn::Floor(coordinate);
+  if (wrap == Wrap::mirror) {
+    const Floats pairs = hn::Floor(coordinate * all(0.5F));
+    coordinate = all(1.0F) - hn::Abs(coordinate - pairs - pairs - all(1.0F));
+  }
+  const Floats place = between(coordinate, 0, 1) * to_floats(count) - all(0.5F);
+  const Ints low = truncated(hn::Floor(place));
+  const Ints high = low + all(1);
+  const Ints last = count - all(1);
+  const bool repeats = wrap == Wrap::repeat;
+  const auto held = [&](Ints texel) HWY_ATTR { return hn::Min(hn::Max(texel, all(0)), last); };
+  return {held(repeats ? hn::IfThenElse(low < all(0), last, low) : low),
+          held(repeats ? hn::IfThenZeroElse(high > last, high) : high), place - hn::Floor(place)};
+}
+
+/// Here the footprint is in texture coordinates.
+inline Texels texture_at(const Texture& texture, const TexelFootprint& at) {
+  const TextureLevel& finest = texture.levels.front();
+  const Floats width = all(static_cast<float>(finest.width));
+  const Floats height = all(static_cast<float>(finest.height));
+  const Floats per_width = all(1.0F) / width;
+  const Floats per_height = all(1.0F) / height;
+  const auto* const pixels = reinterpret_cast<const std::int32_t*>(texture.pixels.data());
+  const auto add_tap = [&](Ints level, Floats x, Floats y, Floats weight, Texels& sum) HWY_ATTR {
+    const Ints columns = hn::Max(all(finest.width) >> level, all(1));
+    const Ints rows = hn::Max(all(finest.height) >> level, all(1));
+    const TexelPair across = texel_pair(x * per_width, columns, texture.wrap[0]);
+    const TexelPair down = texel_pair(y * per_height, rows, texture.wrap[1]);
+    const Ints start = hn::GatherIndex(ints, &finest.start, level * all(std::int32_t{sizeof(TextureLevel) / 4}));
+    const auto add_row = [&](Ints row, Floats share) HWY_ATTR {
+      const Ints first = start + row * columns;
+      const Floats high = share * across.share;
+      add_texels(hn::GatherIndex(ints, pixels, first + across.low), share - high, sum);
+      add_texels(hn::GatherIndex(ints, pixels, first + across.high), high, sum);
+    };
+    add_row(down.low, weight - weight * down.share);
+    add_row(down.high, weight * down.share);
+  };
+  return filtered({at.x * width, at.y * height, at.x_right * width, at.y_right * height,
+                   at.x_down * width, at.y_down * height},
+                  static_cast<std::int32_t>(texture.levels.size() - 1), add_tap);
+}
+
+/// What undoes the perspective of a primitive's slopes at some points on it.
+struct Perspective {
+  Floats depth;  ///< 1 if orthographic, as the next two are 0.
+  Floats per_x;  ///< Of the inverse depth.
+  Floats per_y;
+};
+
+HWY_INLINE Perspective perspective_at(const Frame& frame, const Slopes& inverse_depth, Floats x, Floats y) {
+  if (frame.orthographic) return {all(1.0F), all(0.0F), all(0.0F)};
+  // A pixel's middle may lie beyond the horizon of a primitive that it only touches.
+  return {all(1.0F) / hn::Max(inverse_depth.at(x, y), all(1e-6F)), inverse_depth.per_x, inverse_depth.per_y};
+}
+
+HWY_INLINE TexelFootprint footprint_of(const Slopes& across, const Slopes& down,
+                                       const Perspective& view, Floats x, Floats y) {
+  const Floats u = across.at(x, y) * view.depth;
+  const Floats v = down.at(x, y) * view.depth;
+  const auto step = [&](Floats of_value, Floats value, Floats of_inverse_depth) HWY_ATTR {
+    return between((of_value - value * of_inverse_depth) * view.depth, -4, 4);
+  };
+  return {u, v, step(across.per_x, u, view.per_x), step(down.per_x, v, view.per_x),
+          step(across.per_y, u, view.per_y), step(down.per_y, v, view.per_y)};
+}
+
+}  // namespace crashreel::raster::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
