@@ -38,5 +38,5 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
   "Draws simulated or recorded crashes as MP4, PNG, SVG and PDF, with no GPU or display.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "fonts-inter, fonts-dejavu-core")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libeigen3-dev, fonts-noto-core")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libeigen3-dev, fonts-noto-core, python3-numpy")
 include(CPack)

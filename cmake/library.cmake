@@ -36,8 +36,11 @@ target_link_options(crashreel PRIVATE LINKER:-Bsymbolic-functions LINKER:--gc-se
   LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/exports.map)
 set_target_properties(crashreel PROPERTIES LINK_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/exports.map)
 # Structs change between minor versions, so a program must not load another's library.
-set_target_properties(crashreel PROPERTIES VERSION ${PROJECT_VERSION}
-  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+# A wheel has its own, and cannot hold the links that versions need.
+if(NOT SKBUILD)
+  set_target_properties(crashreel PROPERTIES VERSION ${PROJECT_VERSION}
+    SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+endif()
 
 foreach(library crashreel crashreel_private)
   target_link_libraries(${library} PRIVATE ${layers} PUBLIC Eigen3::Eigen)

@@ -24,6 +24,9 @@ Setting flag_setting(const std::string& flag, const DeckValue& value);
 /// The setting that `--set` makes of any deck key.
 Setting key_setting(const std::string& key, const DeckValue& value);
 
+/// The variation that `--vary` makes of a key and a list of its values.
+Setting variation_of(const std::string& key, const DeckValue& values);
+
 /// Messages name a setting by its deck key in backquotes. This names the flag that sets it.
 std::string with_flags(std::string message);
 

@@ -146,4 +146,11 @@ Setting key_setting(const std::string& key, const DeckValue& value) {
   return {key, flag_text(value)};
 }
 
+Setting variation_of(const std::string& key, const DeckValue& values) {
+  const std::string text = flag_text(values);
+  const bool bracketed =
+      std::holds_alternative<DeckValue::List>(values.value) && text.starts_with('[');
+  return {key, bracketed ? text.substr(1, text.size() - 2) : text, "--vary"};
+}
+
 }  // namespace crashreel

@@ -12,8 +12,8 @@ repeated=$(tracked '*.hpp' ':!tests' ':!*-inl.hpp' | xargs -0 grep -l '^namespac
   xargs grep -hoP '^(struct|class|enum class|using) \K\w+(?= (\{|=|:|final))' | sort | uniq -d)
 [[ -z $repeated ]] || { echo "Defined in more than one header: $repeated" && exit 1; }
 tracked '*.sh' .ci/run | xargs -0 shellcheck
-tracked '*.py' | xargs -0 flake8
-tracked '*.py' | xargs -0 mypy
+tracked '*.py' '*.pyi' | xargs -0 flake8
+tracked '*.py' '*.pyi' ':!tests/python' | xargs -0 mypy
 tsc -p jobs/sweeps/index
 NODE_PATH=/usr/share/nodejs eslint -f unix jobs/sweeps/index
 

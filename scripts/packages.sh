@@ -8,10 +8,10 @@ declare -A groups=(
     libboost-program-options-dev libcairo2-dev libcgal-dev libdeflate-dev libeigen3-dev liberfa-dev libfmt-dev
     libgdal-dev libgeographiclib-dev libgeos-dev libhwy-dev libmeshoptimizer-dev libosmium2-dev
     libpango1.0-dev libpng-dev libpugixml-dev libssl-dev libswscale-dev libtbb-dev
-    libtomlplusplus-dev nlohmann-json3-dev zlib1g-dev fonts-inter fonts-dejavu-core"
+    libtomlplusplus-dev nlohmann-json3-dev pybind11-dev python3-dev python3-numpy zlib1g-dev fonts-inter fonts-dejavu-core"
   [test]="libgtest-dev libgmock-dev libbenchmark-dev ffmpeg gdal-bin
     librsvg2-bin poppler-utils fonts-noto-core chromium chromium-driver munge slurmctld slurmd
-    slurm-client iproute2 procps dpkg-dev file python3"
+    slurm-client iproute2 procps dpkg-dev file python3-pandas python3-pytest"
   [lint]="clang-format clang-tidy-19 shellcheck flake8 mypy node-typescript eslint node-js-yaml"
   [benchmark]="python3-vtk9 python3-scipy python3-numpy python3-pandas python3-matplotlib xvfb xauth libgl1-mesa-dri blender ffmpeg time"
   [sanitize]="clang-19 libclang-rt-19-dev llvm-19 lld"

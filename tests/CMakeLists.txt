@@ -32,6 +32,14 @@ foreach(folder IN LISTS folders)
 endforeach()
 add_dependencies(test_manual crashreel manual) # It installs them.
 
+if(CRASHREEL_PYTHON)
+  add_test(NAME Python COMMAND ${Python_EXECUTABLE} -B -m pytest -q -p no:cacheprovider
+    ${CMAKE_CURRENT_SOURCE_DIR}/python)
+  set_tests_properties(Python PROPERTIES TIMEOUT 300
+    ENVIRONMENT "PYTHONPATH=${python_path};CRASHREEL_PROGRAM=$<TARGET_FILE:command>")
+  add_dependencies(test_manual python_module)
+endif()
+
 file(GLOB benchmark_files CONFIGURE_DEPENDS benchmarks/*_benchmark.cpp)
 find_package(benchmark REQUIRED)
 add_executable(benchmarks EXCLUDE_FROM_ALL ${benchmark_files})
