@@ -54,6 +54,7 @@ raster::Lighting lighting_of(const Light& light) {
   };
   constexpr auto to_white = static_cast<float>(1 / pi);
   return {.to_sun = {day.to_sun.x(), day.to_sun.y(), day.to_sun.z()},
+          .sun_disc = {light.sun.x(), light.sun.y(), light.sun.z()},
           .sun_shines = day.sun_shines,
           .sun = exposed(day.sun * to_white),
           .sky = exposed(day.sky * to_white),

@@ -7,15 +7,10 @@
 #endif
 
 #include "crashreel/renderer/raster/ground_places-inl.hpp"
+#include "crashreel/renderer/raster/texture_filter-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace crashreel::raster::HWY_NAMESPACE {
-
-/// Premultiplied, from 0 to 255.
-struct Texels {
-  Colors color;
-  Floats alpha;
-};
 
 HWY_INLINE Ints texels_at(const Pyramid& pyramid, Ints level, Ints index) {
   const auto from = [](const std::vector<Pixel>& pixels, Ints at) HWY_ATTR {
@@ -26,13 +21,6 @@ HWY_INLINE Ints texels_at(const Pyramid& pyramid, Ints level, Ints index) {
   if (hn::AllFalse(ints, finest)) return from(pyramid.coarser, index);
   return hn::IfThenElse(finest, from(pyramid.finest->pixels, hn::IfThenElseZero(finest, index)),
                         from(pyramid.coarser, hn::IfThenZeroElse(finest, index)));
-}
-
-HWY_INLINE void add_texels(Ints texels, Floats weight, Texels& sum) {
-  sum.color.red = sum.color.red + byte_of<16>(texels) * weight;
-  sum.color.green = sum.color.green + byte_of<8>(texels) * weight;
-  sum.color.blue = sum.color.blue + byte_of<0>(texels) * weight;
-  sum.alpha = sum.alpha + byte_of<24>(texels) * weight;
 }
 
 /// The two texels around a coordinate on one axis. One outside the image has no weight.
@@ -78,7 +66,7 @@ HWY_INLINE Floats row_times(const Float3& row, Floats x, Floats y) {
   return all(row[0]) * x + all(row[1]) * y;
 }
 
-/// Two taps along the pixel's longer side, blended with one from the next coarser level.
+/// The image is premultiplied.
 inline void lay_aerial_image(const Frame& frame, const GroundPlaces& places, ColorBuffer& colors) {
   const Pyramid& pyramid = *frame.aerial;
   const auto last_level = static_cast<std::int32_t>(pyramid.level_start.size() - 1);
@@ -93,27 +81,16 @@ inline void lay_aerial_image(const Frame& frame, const GroundPlaces& places, Col
     const Floats y_right = row_times(frame.aerial_y, places.x_right[pixel], places.y_right[pixel]);
     const Floats x_down = row_times(frame.aerial_x, places.x_down[pixel], places.y_down[pixel]);
     const Floats y_down = row_times(frame.aerial_y, places.x_down[pixel], places.y_down[pixel]);
-    const Floats right = x_right * x_right + y_right * y_right;
-    const Floats down = x_down * x_down + y_down * y_down;
-    const Floats span = hn::Sqrt(
-        hn::Max(hn::Max(hn::Max(right, down) * all(0.25F), hn::Min(right, down)), all(1.0F)));
+    const Floats span =
+        hn::Abs(x_right) + hn::Abs(y_right) + hn::Abs(x_down) + hn::Abs(y_down) + all(1.0F);
     const auto near = hn::Max(hn::Abs(x - half_width) - half_width,
                               hn::Abs(y - half_height) - half_height) < span * all(3.0F);
     if (hn::AllFalse(floats, near)) continue;
 
-    // A float's exponent is the level, and its fraction the way to the next one.
-    const Ints bits = hn::BitCast(ints, span);
-    const Ints level = hn::Min(hn::ShiftRight<23>(bits) - all(127), all(last_level));
-    const Floats coarse = to_floats(bits & all(0x7fffff)) * all(0x1p-23F);
-    const Floats step_x = hn::IfThenElse(right > down, x_right, x_down) * all(0.25F);
-    const Floats step_y = hn::IfThenElse(right > down, y_right, y_down) * all(0.25F);
-    Texels sum{all(black), all(0.0F)};
-    const Floats fine = (all(1.0F) - coarse) * all(0.5F);
-    add_level(pyramid, level, x - step_x, y - step_y, fine, sum);
-    add_level(pyramid, level, x + step_x, y + step_y, fine, sum);
-    if (!hn::AllTrue(floats, coarse == all(0.0F))) {
-      add_level(pyramid, hn::Min(level + all(1), all(last_level)), x, y, coarse, sum);
-    }
+    const Texels sum =
+        filtered({x, y, x_right, y_right, x_down, y_down}, last_level,
+                 [&](Ints level, Floats at_x, Floats at_y, Floats weight, Texels& to)
+                     HWY_ATTR { add_level(pyramid, level, at_x, at_y, weight, to); });
     const Floats unit = hn::IfThenElseZero(near, all(1.0F / 255));
     const Colors under = scaled(colors[pixel], hn::Max(all(1.0F) - sum.alpha * unit, all(0.0F)));
     colors.set(pixel, {under.red + sum.color.red * unit, under.green + sum.color.green * unit,

@@ -10,6 +10,10 @@
 #include "crashreel/renderer/raster/lighting.hpp"
 #include "crashreel/scenes/image.hpp"
 
+namespace crashreel {
+struct Texture;
+}
+
 namespace crashreel::raster {
 
 inline constexpr int tile_width = 32;
@@ -75,11 +79,20 @@ struct GroundPrimitive : Primitive {
   Facing facing = Facing::toward;
 };
 
+/// Colour that varies across a primitive.
+struct Pattern {
+  /// Texture coordinates, or else red, green and blue. Times inverse depth, unless orthographic.
+  std::array<Slope, 3> values{};
+  std::int32_t texture = -1;  ///< In the frame's textures, if it has one.
+};
+
 struct ObjectPrimitive : Primitive {
   std::int32_t corner = 0;        ///< `left`, with `top` in the upper half, to be read in one step.
   std::int32_t material = 0;      ///< An sRGB pixel, with the `Finish` in place of its alpha.
   std::array<Slope, 3> normal{};  ///< In world axes, and times inverse depth unless orthographic.
+  std::int32_t pattern = -1;      ///< In the frame's patterns, if it has one.
   float opacity = 1;
+  bool has_holes = false;  ///< Its texture is cut out.
 };
 
 /// An aerial image at each power of two.
@@ -136,7 +149,9 @@ struct Frame {
   std::vector<GroundPrimitive> ground{};
   std::vector<Crease> creases{};
   std::vector<ObjectPrimitive> objects{};  ///< The more opaque first.
-  std::size_t site_objects = 0;            ///< How many of the first of them never move.
+  std::vector<Pattern> patterns{};
+  std::vector<const Texture*> textures{};
+  std::size_t site_objects = 0;  ///< How many of the first of them never move.
 
   /// The line of sight through a corner of the pixels. Its length is 1 or more.
   [[nodiscard]] Float3 sight_at(int x, int y) const {

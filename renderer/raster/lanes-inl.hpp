@@ -152,6 +152,10 @@ struct Slopes {
   }
 };
 
+HWY_INLINE Slopes all(const Slope& slope) {
+  return {all(slope.at_corner), all(slope.per_x), all(slope.per_y)};
+}
+
 inline float in_pixels(int subpixel_count) {
   return static_cast<float>(subpixel_count) / subpixels;
 }

@@ -10,6 +10,7 @@ namespace crashreel::raster {
 /// luminance times the exposure, where an illuminance counts as the luminance it gives to white.
 struct Lighting {
   std::array<float, 3> to_sun{0, 0, 1};
+  std::array<float, 3> sun_disc{0, 0, 1};  ///< The same, but never raised.
   bool sun_shines = false;
   Color sun{};
   Color sky{};

@@ -1,9 +1,10 @@
 #include "crashreel/renderer/raster/object_primitives.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <optional>
 
 #include "crashreel/renderer/projection/detail.hpp"
+#include "crashreel/scenes/geometry/texture.hpp"
 
 namespace crashreel::raster {
 namespace {
@@ -16,11 +17,8 @@ Eigen::Array4f as_values(const Eigen::Vector3f& normal) {
 }
 
 std::int32_t packed_material(Color color, Finish finish) {
-  const auto level = [](float part) {
-    return static_cast<std::int32_t>(std::lrint(std::clamp(part, 0.0F, 1.0F) * 255));
-  };
-  return static_cast<std::int32_t>(finish) << 24 | level(color.red) << 16 |
-         level(color.green) << 8 | level(color.blue);
+  return static_cast<std::int32_t>((opaque_pixel(color) & 0xffffffU) | static_cast<Pixel>(finish)
+                                                                           << 24U);
 }
 
 // The unit vector from a point in camera axes toward the eye, in world axes.
@@ -28,31 +26,76 @@ Eigen::Vector3f to_eye(const Projector& projector, const Vec3& camera) {
   return (projector.rotation.transpose() * projector.toward_eye(camera)).cast<float>().normalized();
 }
 
-// `look` gives the primitive's opacity and material.
+// What a triangle has at its corners, and all over.
+struct FaceLook {
+  CornerValues normals{};
+  std::optional<CornerValues> pattern{};
+  std::int32_t texture = -1;
+  std::int32_t material = 0;
+  float opacity = 1;
+};
+
+void add_unclipped(Frame& frame, const Primitive& outline, const ScreenTriangle& vertices,
+                   const FaceLook& look) {
+  ObjectPrimitive& primitive = frame.objects.emplace_back(ObjectPrimitive{outline});
+  primitive.corner = outline.left | outline.top << 16;
+  primitive.material = look.material;
+  primitive.opacity = look.opacity;
+  // Fitted to the snapped corners, so that no sample of a sliver lies beyond their depths.
+  const auto snapped = [&](std::size_t i) -> Vec2 {
+    return Vec2(vertices[i]->snapped[0], vertices[i]->snapped[1]) / subpixels;
+  };
+  const SlopeFit fit(snapped(0), snapped(1), snapped(2), primitive);
+  primitive.inverse_depth =
+      fit(vertices[0]->inverse_depth, vertices[1]->inverse_depth, vertices[2]->inverse_depth);
+  const auto slopes_of = [&](const CornerValues& values) -> std::array<Slope, 3> {
+    const auto weighted = [&](std::size_t i) -> Eigen::Array4f {
+      return values[i] * (frame.orthographic ? 1 : static_cast<float>(vertices[i]->inverse_depth));
+    };
+    const auto [at, per_x, per_y] = fit.of<float>(weighted(0), weighted(1), weighted(2));
+    return {
+        {{at[0], per_x[0], per_y[0]}, {at[1], per_x[1], per_y[1]}, {at[2], per_x[2], per_y[2]}}};
+  };
+  primitive.normal = slopes_of(look.normals);
+  if (!look.pattern) return;
+  primitive.pattern = static_cast<std::int32_t>(frame.patterns.size());
+  primitive.has_holes =
+      look.texture >= 0 && frame.textures[static_cast<std::size_t>(look.texture)]->cut_out;
+  frame.patterns.push_back({slopes_of(*look.pattern), look.texture});
+}
+
 void add_object_triangle(Frame& frame, const Projector& projector, const ScreenTriangle& triangle,
-                         const CornerValues& corner_normals, const ObjectPrimitive& look) {
+                         const FaceLook& look) {
+  static const CornerValues own_shares{Eigen::Array4f(1, 0, 0, 0), Eigen::Array4f(0, 1, 0, 0),
+                                       Eigen::Array4f(0, 0, 1, 0)};
   set_up_triangle(
-      projector, frame.size, triangle, corner_normals,
-      [&](const Primitive& outline, const ScreenTriangle& vertices, const CornerValues& normals) {
-        ObjectPrimitive& primitive = frame.objects.emplace_back(look);
-        static_cast<Primitive&>(primitive) = outline;
-        // Fitted to the snapped corners, so that no sample of a sliver lies beyond their depths.
-        const auto snapped = [&](std::size_t i) -> Vec2 {
-          return Vec2(vertices[i]->snapped[0], vertices[i]->snapped[1]) / subpixels;
+      projector, frame.size, triangle, own_shares,
+      [&](const Primitive& outline, const ScreenTriangle& vertices, const CornerValues& shares) {
+        if (vertices == triangle) return add_unclipped(frame, outline, vertices, look);
+        const auto blended = [&](const CornerValues& values) {
+          CornerValues at_piece;
+          for (std::size_t i = 0; i < 3; ++i)
+            at_piece[i] =
+                values[0] * shares[i][0] + values[1] * shares[i][1] + values[2] * shares[i][2];
+          return at_piece;
         };
-        const SlopeFit fit(snapped(0), snapped(1), snapped(2), primitive);
-        primitive.inverse_depth =
-            fit(vertices[0]->inverse_depth, vertices[1]->inverse_depth, vertices[2]->inverse_depth);
-        primitive.corner = outline.left | outline.top << 16;
-        const auto weighted = [&](std::size_t i) -> Eigen::Array4f {
-          return normals[i] *
-                 (projector.orthographic ? 1 : static_cast<float>(vertices[i]->inverse_depth));
-        };
-        const auto [at_corner, per_x, per_y] = fit.of<float>(weighted(0), weighted(1), weighted(2));
-        for (int axis = 0; axis < 3; ++axis)
-          primitive.normal[static_cast<std::size_t>(axis)] = {at_corner[axis], per_x[axis],
-                                                              per_y[axis]};
+        FaceLook piece = look;
+        piece.normals = blended(look.normals);
+        if (look.pattern) piece.pattern = blended(*look.pattern);
+        add_unclipped(frame, outline, vertices, piece);
       });
+}
+
+// A face's texture coordinates or its corners' colours, if it has either.
+std::optional<CornerValues> pattern_of(const Mesh& mesh, std::size_t face, bool textured) {
+  if (!textured && mesh.corner_colors.empty()) return std::nullopt;
+  const auto at = [&](std::size_t i) -> Eigen::Array4f {
+    if (textured)
+      return {mesh.texture_coordinates[face][i].x(), mesh.texture_coordinates[face][i].y(), 0, 0};
+    const Color color = color_of_texel(mesh.corner_colors[face][i]);
+    return {color.red, color.green, color.blue, 0};
+  };
+  return CornerValues{at(0), at(1), at(2)};
 }
 
 // A ribbon that faces the camera. `pull` moves a point along its ray, so that the surface under
@@ -75,12 +118,9 @@ void add_ribbon(Frame& frame, const Projector& projector, Vec3 from, Vec3 to, do
       corner(from, across - along / 2), corner(from, -across - along / 2),
       corner(to, along / 2 - across), corner(to, along / 2 + across)};
   const Eigen::Array4f up(0, 0, 1, 0);
-  const CornerValues normals{up, up, up};
-  ObjectPrimitive look;
-  look.material = material;
-  look.opacity = opacity;
-  add_object_triangle(frame, projector, {&quad[0], &quad[1], &quad[2]}, normals, look);
-  add_object_triangle(frame, projector, {&quad[0], &quad[2], &quad[3]}, normals, look);
+  const FaceLook look{.normals = {up, up, up}, .material = material, .opacity = opacity};
+  add_object_triangle(frame, projector, {&quad[0], &quad[1], &quad[2]}, look);
+  add_object_triangle(frame, projector, {&quad[0], &quad[2], &quad[3]}, look);
 }
 
 void add_seams(Frame& frame, const Projector& projector, const Placed& placed, const Mesh& mesh,
@@ -116,7 +156,8 @@ void add_mesh(Frame& frame, const Projector& projector, const Placed& placed,
   const Vec3 origin = to_camera.translation();
   const Eigen::Matrix3f turn = placed.to_world.linear().colwise().normalized().cast<float>();
   const bool seen_from_outside =
-      mesh.closed && !bounds.contains(placed.to_world.inverse(Eigen::Affine) * projector.eye);
+      mesh.closed && std::ranges::none_of(mesh.textures, &Texture::cut_out) &&
+      !bounds.contains(placed.to_world.inverse(Eigen::Affine) * projector.eye);
 
   std::vector<ScreenVertex> vertices;
   vertices.reserve(mesh.points.size());
@@ -124,8 +165,9 @@ void add_mesh(Frame& frame, const Projector& projector, const Placed& placed,
     vertices.push_back(vertex_at(projector, linear * point + origin));
 
   const Material* last = nullptr;
-  ObjectPrimitive look;
-  look.opacity = placed.opacity;
+  const auto first_texture = static_cast<std::int32_t>(frame.textures.size());
+  for (const auto& texture : mesh.textures) frame.textures.push_back(texture.get());
+  FaceLook look{.opacity = placed.opacity};
   for (std::size_t face = 0; face < mesh.triangles.size(); ++face) {
     const Triangle& corners = mesh.triangles[face];
     const ScreenTriangle triangle{&vertices[corners[0]], &vertices[corners[1]],
@@ -140,7 +182,12 @@ void add_mesh(Frame& frame, const Projector& projector, const Placed& placed,
     };
     if (&material != last) look.material = packed_material(material.color, material.finish);
     last = &material;
-    add_object_triangle(frame, projector, triangle, {normal(0), normal(1), normal(2)}, look);
+    const bool textured =
+        material.texture < mesh.textures.size() && !mesh.texture_coordinates.empty();
+    look.normals = {normal(0), normal(1), normal(2)};
+    look.pattern = pattern_of(mesh, face, textured);
+    look.texture = textured ? first_texture + material.texture : -1;
+    add_object_triangle(frame, projector, triangle, look);
   }
   if (!pass.of_site || !frame.over_backdrop) add_seams(frame, projector, placed, mesh, pass);
 }

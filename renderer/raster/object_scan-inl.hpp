@@ -77,7 +77,20 @@ HWY_INLINE std::uint32_t blocks_touched(const Primitive& primitive, ObjectScan& 
                                     run(window.top, window.bottom, blocks_across));
 }
 
-template <std::size_t count>
+/// The share of each pixel that a cut-out texture covers. Pixels count from the tile's corner.
+inline Floats cut_out_cover(const ObjectPrimitive& primitive, const ObjectScan& scan, Ints column,
+                            Ints row) {
+  const Floats x = to_floats(column + all(scan.tile.left - primitive.left));
+  const Floats y = to_floats(row + all(scan.tile.top - primitive.top));
+  const Pattern& pattern = scan.frame.patterns[static_cast<std::size_t>(primitive.pattern)];
+  const Perspective view = perspective_at(scan.frame, all(primitive.inverse_depth), x, y);
+  return texture_at(*scan.frame.textures[static_cast<std::size_t>(pattern.texture)],
+                    footprint_of(all(pattern.values[0]), all(pattern.values[1]), view, x, y))
+             .alpha *
+         all(1.0F / 255);
+}
+
+template <std::size_t count, bool has_holes>
 void scan_object(const ObjectPrimitive& primitive, ObjectScan& scan, SampleBuffers& buffers) {
   const std::uint32_t touched = blocks_touched(primitive, scan);
   scan.blocks_reached |= touched;
@@ -100,12 +113,18 @@ void scan_object(const ObjectPrimitive& primitive, ObjectScan& scan, SampleBuffe
       const Floats middle = all(scan.at_blocks.inverse_depth[block]) + inverse_depth_within;
       if (hn::AllFalse(floats, middle + to_nearest > buffers.farthest[pixel])) continue;
       const Edges edges = scan.at_blocks[static_cast<std::size_t>(block)] + within;
+      const Floats cover =
+          has_holes
+              ? cut_out_cover(primitive, scan, column + all(block % blocks_across * block_side),
+                              row + all(block / blocks_across * block_side))
+              : all(1.0F);
       Floats farthest = all(-nowhere);
       HWY_UNROLL(16)
       for (std::size_t i = 0; i < count; ++i) {
         const Floats inverse_depth = middle + all(scan.to_samples.inverse_depth[i]);
         const Floats held = buffers.inverse_depth[i][pixel];
-        const auto wins = hn::And((edges + scan.to_samples[i]).inside(), inverse_depth > held);
+        Mask wins = hn::And((edges + scan.to_samples[i]).inside(), inverse_depth > held);
+        if (has_holes) wins = hn::And(wins, cover > all((static_cast<float>(i) + 0.5F) / count));
         const Floats kept = hn::IfThenElse(wins, inverse_depth, held);
         farthest = hn::Min(farthest, kept);
         buffers.inverse_depth[i].set(pixel, kept);
@@ -131,7 +150,8 @@ void paint_objects(const Frame& frame, const Tile& tile, const PixelBuffer& behi
     const float opacity = (*primitive)->opacity;
     if (opacity < 1) std::copy_n(buffers.pixels.begin(), count, under.begin());
     do {
-      scan_object<count>(**primitive, scan, buffers);
+      (*primitive)->has_holes ? scan_object<count, true>(**primitive, scan, buffers)
+                              : scan_object<count, false>(**primitive, scan, buffers);
     } while (++primitive != tile.objects.end() && (*primitive)->opacity == opacity);
     shade_objects<count>(frame, tile, backdrop, std::exchange(scan.blocks_reached, 0), buffers);
     if (opacity >= 1) continue;

@@ -12,6 +12,7 @@
 
 #include "crashreel/renderer/raster/lighting-inl.hpp"
 #include "crashreel/renderer/raster/samples-inl.hpp"
+#include "crashreel/renderer/raster/texture_lookup-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace crashreel::raster::HWY_NAMESPACE {
@@ -177,6 +178,40 @@ HWY_INLINE Normals normals_at(const Primitives& primitives, Floats x, Floats y) 
           (dot(per_x, per_x) + dot(per_y, per_y)) * per_length * per_length};
 }
 
+/// Replaces the sRGB `color` in the lanes that have a pattern.
+inline void color_by_pattern(const Frame& frame, const Primitives& primitives, Floats x, Floats y,
+                             Colors& color) {
+  const Ints index = primitives([](const ObjectPrimitive& of) -> auto& { return of.pattern; });
+  const Mask patterned = hn::RebindMask(floats, index > all(-1));
+  if (hn::AllFalse(floats, patterned)) return;
+  const Records<Pattern> patterns(frame.patterns, hn::Max(index, all(0)));
+  const auto values = [&](std::size_t i) HWY_ATTR {
+    return patterns.slopes([i](const Pattern& of) -> auto& { return of.values[i]; });
+  };
+  const Slopes first = values(0);
+  const Slopes second = values(1);
+  const Perspective view = perspective_at(
+      frame, primitives.slopes([](const ObjectPrimitive& of) -> auto& { return of.inverse_depth; }),
+      x, y);
+  Ints textures = hn::IfThenElse(
+      index > all(-1), patterns([](const Pattern& of) -> auto& { return of.texture; }), all(-2));
+  if (const Mask blended = hn::RebindMask(floats, textures == all(-1));
+      !hn::AllFalse(floats, blended)) {
+    const auto part = [&](const Slopes& slopes)
+                          HWY_ATTR { return between(slopes.at(x, y) * view.depth, 0, 1); };
+    color = chosen(blended, {part(first), part(second), part(values(2))}, color);
+  }
+  const TexelFootprint footprint = footprint_of(first, second, view, x, y);
+  for (;;) {
+    const std::int32_t texture = hn::GetLane(hn::MaxOfLanes(ints, textures));
+    if (texture < 0) return;
+    const auto its = textures == all(texture);
+    const Texels texels = texture_at(*frame.textures[static_cast<std::size_t>(texture)], footprint);
+    color = chosen(hn::RebindMask(floats, its), scaled(texels.color, all(1.0F / 255)), color);
+    textures = hn::IfThenElse(its, all(-1), textures);
+  }
+}
+
 /// `backdrop` is in blocks.
 inline void shade_fragments(const Frame& frame, const TileLight& light, const PixelBuffer& backdrop,
                             Fragments& fragments) {
@@ -194,7 +229,8 @@ inline void shade_fragments(const Frame& frame, const TileLight& light, const Pi
                                                 normals.unit);
     const Ints material =
         primitives([](const ObjectPrimitive& of) -> auto& { return of.material; });
-    const Colors color = unpacked(material);
+    Colors color = unpacked(material);
+    if (!frame.patterns.empty()) color_by_pattern(frame, primitives, x, y, color);
     Colors levels = lit_levels(frame, light, points,
                                {decoded(color), hn::ShiftRight<24>(material), normals.bend});
     if (frame.over_backdrop) {

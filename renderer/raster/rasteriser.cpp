@@ -112,6 +112,8 @@ Frame& empty_frame(const Site& site, const View& view, const Projector& projecto
   frame.ground.clear();
   frame.creases.clear();
   frame.objects.clear();
+  frame.patterns.clear();
+  frame.textures.clear();
   return frame;
 }
 

@@ -17,7 +17,7 @@ inline constexpr Material chassis{rgb(0x3a3b40), Finish::matte};
 inline constexpr Material steel{rgb(0x9a9da2), Finish::metal};
 inline constexpr Material bright_steel{rgb(0xb4b8be), Finish::metal};
 inline constexpr Material alloy{rgb(0xdde0e5), Finish::metal};
-inline constexpr Material rubber{rgb(0x2d2e30), Finish::matte};
+inline constexpr Material rubber{rgb(0x2d2e30), Finish::rubber};
 inline constexpr Material panel{rgb(0xf0f0ec), Finish::paint};
 inline constexpr Material plate{rgb(0xf2f0e4), Finish::matte};
 inline constexpr Material head_lamp{rgb(0xdfe8f0), Finish::lamp};
