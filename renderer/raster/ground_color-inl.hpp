@@ -8,6 +8,7 @@
 
 #include "crashreel/renderer/raster/aerial_lookup-inl.hpp"
 #include "crashreel/renderer/raster/ground_paint-inl.hpp"
+#include "crashreel/renderer/raster/scanned_ground-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace crashreel::raster::HWY_NAMESPACE {
@@ -17,6 +18,7 @@ struct TilePaint {
   const Coats& decals;
   const Coats& marks;
   bool has_detail;  ///< Otherwise a few points can stand for all.
+  bool scanned;
 };
 
 HWY_INLINE TilePaint paint_within(const Frame& frame, const Tile& tile,
@@ -31,7 +33,10 @@ HWY_INLINE TilePaint paint_within(const Frame& frame, const Tile& tile,
     if (earlier == nullptr) tile.notes->shown = {footprint, decals};
     tile.notes->changes |= !marks.coats.empty();
   }
-  return {decals, marks, decals.has_outlines() || marks.has_outlines() || frame.aerial != nullptr};
+  const bool scanned = frame.points->photo_reaches(bounds.box());
+  return {decals, marks,
+          decals.has_outlines() || marks.has_outlines() || frame.aerial != nullptr || scanned,
+          scanned};
 }
 
 /// In sRGB, from 0 to 1. `painted`, unless it is null, takes the share of each point that is road
@@ -56,6 +61,7 @@ inline void color_ground(const Frame& frame, const TilePaint& paint, const Groun
                  {plain.red + change.red, plain.green + change.green, plain.blue + change.blue});
     }
     if (frame.aerial != nullptr) lay_aerial_image(frame, places, colors);
+    if (paint.scanned) lay_scanned_ground(*frame.points, places, colors);
   }
   lay_coats(places, mottle, paint.decals, covered ? 1 : 0, colors);
   lay_coats(places, mottle, paint.marks, 0, colors);

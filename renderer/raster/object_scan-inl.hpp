@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "crashreel/renderer/raster/object_shading-inl.hpp"
+#include "crashreel/renderer/raster/points-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace crashreel::raster::HWY_NAMESPACE {
@@ -140,7 +141,7 @@ void scan_object(const ObjectPrimitive& primitive, ObjectScan& scan, SampleBuffe
 /// nearest surface only, and not its insides.
 template <std::size_t count>
 void paint_objects(const Frame& frame, const Tile& tile, const PixelBuffer& behind,
-                   SampleBuffers& buffers) {
+                   const PointLayer* points, SampleBuffers& buffers) {
   ObjectScan scan(frame, tile);
   PixelBuffer backdrop;
   if (frame.over_backdrop) backdrop = in_blocks(behind);
@@ -148,6 +149,9 @@ void paint_objects(const Frame& frame, const Tile& tile, const PixelBuffer& behi
   buffers.farthest.fill(nowhere);
   for (auto primitive = tile.objects.begin(); primitive != tile.objects.end();) {
     const float opacity = (*primitive)->opacity;
+    // Points have soft edges, so they go over what is opaque, and under glass and ghosts.
+    if (opacity < 1 && points != nullptr)
+      lay_points(*std::exchange(points, nullptr), count, buffers);
     if (opacity < 1) std::copy_n(buffers.pixels.begin(), count, under.begin());
     do {
       (*primitive)->has_holes ? scan_object<count, true>(**primitive, scan, buffers)
@@ -163,14 +167,15 @@ void paint_objects(const Frame& frame, const Tile& tile, const PixelBuffer& behi
       }
     }
   }
+  if (points != nullptr) lay_points(*points, count, buffers);
 }
 
 /// `behind` is the backdrop, if there is one.
 inline void paint_objects(const Frame& frame, const Tile& tile, const PixelBuffer& behind,
-                          SampleBuffers& buffers) {
-  if (frame.samples.size() == 4) return paint_objects<4>(frame, tile, behind, buffers);
-  if (frame.samples.size() == 8) return paint_objects<8>(frame, tile, behind, buffers);
-  paint_objects<16>(frame, tile, behind, buffers);
+                          const PointLayer* points, SampleBuffers& buffers) {
+  if (frame.samples.size() == 4) return paint_objects<4>(frame, tile, behind, points, buffers);
+  if (frame.samples.size() == 8) return paint_objects<8>(frame, tile, behind, points, buffers);
+  paint_objects<16>(frame, tile, behind, points, buffers);
 }
 
 }  // namespace crashreel::raster::HWY_NAMESPACE

@@ -156,6 +156,7 @@ struct Rasteriser::Prepared {
   raster::Stencils decals;
   std::optional<raster::SiteShadows> shadows;
   raster::Pyramid aerial;
+  std::optional<clouds::PreparedScans> scans;
   std::unique_ptr<raster::RecentViews> views = std::make_unique<raster::RecentViews>();
 };
 
@@ -172,6 +173,7 @@ Rasteriser::Rasteriser(std::shared_ptr<const Site> site,
                          });
   }
   prepared->shadows.emplace(*site);
+  prepared->scans.emplace(*site);
   prepared->site = std::move(site);
   prepared->patches = std::move(patches);
   prepared_ = std::move(prepared);
@@ -181,7 +183,7 @@ void Rasteriser::paint(const Moment& moment, const View& view, const Treatment& 
                        const Destination& destination) const {
   // Isolated, so that a thread that waits for its bands starts no other picture in the same frame.
   tbb::this_task_arena::isolate([&] {
-    const auto& [site, patches, ground, decals, site_shadows, aerial, views] = *prepared_;
+    const auto& [site, patches, ground, decals, site_shadows, aerial, scans, views] = *prepared_;
     const auto cache = views->cache_for(view, treatment);
     const Projector projector(view, raster::guard_band);
     const ErrorBounds bounds = error_bounds(Technique::raster, treatment.quality, moment.meshes);
@@ -199,7 +201,7 @@ void Rasteriser::paint(const Moment& moment, const View& view, const Treatment& 
     const raster::FrameLamps lamps = raster::prepare_lamps(frame, *site, moment, projector);
     frame.lamps = &lamps;
     const raster::FramePoints points =
-        raster::prepare_points(frame, *site, projector, treatment.quality);
+        raster::prepare_points(*scans, view, treatment.quality, cache.get());
     frame.points = &points;
 
     const raster::Stencils marks(raster::stencils_of(moment.decals));

@@ -12,7 +12,28 @@
 #include "crashreel/renderer/raster/stencil_cursor.hpp"
 #include "crashreel/renderer/studio.hpp"
 
+namespace crashreel::clouds {
+struct SplatLayer;
+}
+
 namespace crashreel::raster {
+
+/// Set by the first thread that offers a value. No thread waits.
+template <class Value>
+class SetOnce {
+ public:
+  [[nodiscard]] const Value* get() const { return ready_ ? &value_ : nullptr; }
+  void offer(Value value) {
+    if (claimed_.exchange(true)) return;
+    value_ = std::move(value);
+    ready_ = true;
+  }
+
+ private:
+  std::atomic<bool> claimed_ = false;
+  std::atomic<bool> ready_ = false;
+  Value value_{};
+};
 
 /// The tiles of one view that nothing moving has touched, and the site's paint in the rest. Any
 /// thread may paint at any time.
@@ -26,24 +47,10 @@ class TileCache {
   /// The ground's primitives are the same in every frame too. Only the first frames call `add`.
   void add_ground(Frame& frame, const std::function<void()>& add);
 
+  /// So are a scan's splats, until they are lit.
+  SetOnce<std::shared_ptr<const clouds::SplatLayer>> splats{};
+
  private:
-  // Set by the first thread that offers a value. No thread waits.
-  template <class Value>
-  class SetOnce {
-   public:
-    [[nodiscard]] const Value* get() const { return ready_ ? &value_ : nullptr; }
-    void offer(Value value) {
-      if (claimed_.exchange(true)) return;
-      value_ = std::move(value);
-      ready_ = true;
-    }
-
-   private:
-    std::atomic<bool> claimed_ = false;
-    std::atomic<bool> ready_ = false;
-    Value value_{};
-  };
-
   struct Painted {
     std::array<Pixel, tile_pixels> pixels{};
     std::vector<PlaceBox> lit{};

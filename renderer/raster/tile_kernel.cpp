@@ -61,19 +61,8 @@ bool paint_at_one_sample(const Frame& frame, const Tile& tile, const Canvas& can
   return true;
 }
 
-void lay_points(const PointLayer& points, GroundHits& hits, PixelBuffer& pixels) {
-  for (int pixel = 0; pixel < tile_pixels; pixel += lanes) {
-    const Mask nearer = points.inverse_depth[pixel] > hits.inverse_depth[pixel];
-    hits.inverse_depth.set(pixel, hn::Max(points.inverse_depth[pixel], hits.inverse_depth[pixel]));
-    for (TileBuffer<float>* slope : {&hits.inverse_depth_per_x, &hits.inverse_depth_per_y})
-      slope->set(pixel, hn::IfThenZeroElse(nearer, (*slope)[pixel]));
-    pixels.set(pixel,
-               hn::IfThenElse(hn::RebindMask(ints, nearer), points.pixels[pixel], pixels[pixel]));
-  }
-}
-
 void paint_at_crest_samples(const Frame& frame, const Tile& tile, const Canvas& canvas,
-                            const PointLayer* points, SampleBuffers& buffers) {
+                            SampleBuffers& buffers) {
   const std::span<const Sample> samples = frame.crest_samples;
   const float filter_width = samples.size() == 1 ? 1 : 0.5F;
   std::array<GroundHits, most_crest_samples> hits;
@@ -93,7 +82,6 @@ void paint_at_crest_samples(const Frame& frame, const Tile& tile, const Canvas& 
     PixelBuffer pixels = behind;
     locate_pixels(frame, tile, samples[i], filter_width, hits[i], places);
     paint_ground(frame, paint, light, hits[i], places, pixels);
-    if (points != nullptr) lay_points(*points, hits[i], pixels);
     spread_ground(frame, hits[i], pixels, samples[i], i * run, (i + 1) * run, buffers);
   }
 }
@@ -104,7 +92,12 @@ void paint_one_tile(const Frame& frame, const Tile& tile, const Canvas& canvas) 
   PixelBuffer pixels;
   constexpr Size whole{tile_width, tile_height};
   PointLayer points;
-  const bool has_points = paint_points(frame, tile, points);
+  const clouds::SplatTile* const splats = splats_of(frame, tile);
+  const bool has_points = splats != nullptr;
+  if (has_points) {
+    if (frame.over_backdrop) paint_behind(frame, tile, canvas, pixels);
+    paint_points(frame, tile, *splats, pixels, points);
+  }
   const bool needs_depth = has_points || !tile.objects.empty();
   const bool in_place = !needs_depth && canvas.size == whole;
   const Canvas buffer{reinterpret_cast<Pixel*>(pixels.values), whole, tile_width};
@@ -114,17 +107,18 @@ void paint_one_tile(const Frame& frame, const Tile& tile, const Canvas& canvas) 
 
   const bool one_sample =
       unbroken || paint_at_one_sample(frame, tile, canvas, needs_depth, hits, pixels);
-  if (one_sample && has_points) lay_points(points, hits, pixels);
   if (!one_sample || !tile.objects.empty()) {
     SampleBuffers buffers;
     if (one_sample) {
       spread_ground(frame, hits, pixels, {}, 0, frame.samples.size(), buffers);
     } else {
-      paint_at_crest_samples(frame, tile, canvas, has_points ? &points : nullptr, buffers);
+      paint_at_crest_samples(frame, tile, canvas, buffers);
     }
     if (frame.over_backdrop) paint_behind(frame, tile, canvas, pixels);
-    paint_objects(frame, tile, pixels, buffers);
+    paint_objects(frame, tile, pixels, has_points ? &points : nullptr, buffers);
     resolve(buffers, frame.samples.size(), pixels);
+  } else if (has_points) {
+    lay_points(points, hits, pixels);
   }
   for_each_row(canvas, pixels, [](Pixel* to, std::int32_t* from, std::size_t size) {
     std::memcpy(to, from, size);

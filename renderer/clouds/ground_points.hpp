@@ -1,0 +1,42 @@
+#pragma once
+
+#include <vector>
+
+#include "crashreel/scenes/clouds/cloud.hpp"
+#include "crashreel/scenes/site.hpp"
+
+namespace crashreel::clouds {
+
+/// Some of the points of one block.
+struct Selection {
+  const CloudBlock* block = nullptr;
+  std::vector<bool> chosen{};
+  std::size_t count = 0;
+};
+
+struct PartedPoints {
+  std::vector<Selection> on_ground{};
+  std::vector<Selection> standing{};
+};
+
+/// Parts the points that lie on the site's ground from those that stand above it. If the ground is
+/// not shown, all of them stand. Only blocks that reach the window are taken.
+PartedPoints part_at_ground(const Site& site, const Box2& window);
+PartedPoints part_at_ground(const Site& site);
+
+/// The ground's height under the points of one block, from a small grid where they are many.
+class HeightsUnder {
+ public:
+  HeightsUnder(const CloudBlock& block, const Ground& ground);
+
+  [[nodiscard]] double at(const Vec3& place) const;
+
+ private:
+  static constexpr int cells = 8;
+  const Ground& ground_;
+  Vec2 corner_;
+  Vec2 cells_per_metre_;
+  std::vector<double> heights_;
+};
+
+}  // namespace crashreel::clouds

@@ -1,0 +1,45 @@
+#pragma once
+
+// Chooses the size and shape of splats from how the points around them fill the cubes of the
+// octree. Halving the cubes multiplies the number that are occupied by four on a well sampled
+// surface, by two on a wire or between scan lines, and by one once each point has its own.
+
+#include <Eigen/Core>
+#include <cstdint>
+
+#include "crashreel/scenes/clouds/cloud.hpp"
+
+namespace crashreel::clouds {
+
+/// An ellipsoid that is round about its axis: a disc on a surface, or a needle on a wire.
+struct SplatShape {
+  Eigen::Vector3f axis = Eigen::Vector3f::UnitZ();
+  float across = 0;    ///< Its radius at right angles to the axis, in metres.
+  float along = 0;     ///< Its radius along the axis.
+  float density = 1;   ///< The cover at its middle. Over 1, it is opaque nearer to its rim.
+  bool blends = true;  ///< With its neighbours on one surface. A leaf hides them instead.
+};
+
+/// The occupied cubes among the 27 around and including one.
+struct Neighbourhood {
+  float cube_size = 0;  ///< In metres.
+  int cubes = 0;
+  int eighths = 0;  ///< How many of their eighths are occupied.
+  std::uint64_t points = 0;
+  Eigen::Matrix3f covariance = Eigen::Matrix3f::Zero();  ///< Of their centroids, in cubes.
+  PointClass kind = PointClass::unclassified;
+};
+
+enum class Structure : std::uint8_t { surface, line, foliage, isolated };
+
+/// How the eighths of a cube are drawn.
+struct Subdivision {
+  Structure structure = Structure::isolated;
+  SplatShape shape{};  ///< Isolated points are sized by their own spread instead.
+  bool last = false;   ///< Smaller cubes would show gaps, and no more detail.
+};
+
+/// With `finest`, there are no smaller cubes to come.
+Subdivision subdivision_for(const Neighbourhood& around, bool finest);
+
+}  // namespace crashreel::clouds
