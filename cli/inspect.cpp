@@ -69,6 +69,7 @@ Command inspect_command() {
       .options =
           joined({{{"time", "T", "Seconds, or an event. The default is the start.", "output.time"},
                    {"json", "", "Print JSON."}},
+                  inspect_options(),
                   camera_options(),
                   input_options()}),
       .run = run_inspect};

@@ -100,6 +100,17 @@ std::string light_text(const Facts& light) {
   return text + (light["lamps_lit"] ? ", lamps lit\n" : "\n");
 }
 
+std::string probe_text(const Facts& probe) {
+  const auto lux = [&](const char* part) {
+    const double value = probe[part].get<double>();
+    return value >= 100 ? with_decimals(value, 0) : fmt::format("{:.3g}", value);
+  };
+  return fmt::format("probe {}: {} lux\n  sun {}, sky {}, fixed lamps {}, vehicles {}{}\n",
+                     point_text(probe["at"]), lux("lux"), lux("sun"), lux("sky"), lux("lamps"),
+                     lux("vehicles"),
+                     probe["assumed"] == 0 ? "" : "; " + lux("assumed") + " is from assumed beams");
+}
+
 std::string event_text(const Facts& event) {
   std::string text = fmt::format("  {:>8} s  {}: {}", fixed(event["time"], 3),
                                  word(event["vehicle"]), word(event["kind"]));
@@ -143,6 +154,7 @@ std::string inspection_text(const Facts& facts) {
   }
   text +=
       camera_text(facts["camera"]) + terrain_text(facts["terrain"]) + light_text(facts["light"]);
+  for (const Facts& probe : facts["probes"]) text += probe_text(probe);
   text += facts["events"].empty() ? "events: none\n" : "events:\n";
   for (const Facts& event : facts["events"]) text += event_text(event);
   return text;

@@ -67,7 +67,13 @@ Arguments parse_arguments(const Command& command, const std::vector<std::string>
     }
     arguments.options[option.name].push_back(value);
     if (option.name == "set") arguments.settings.push_back(parse_setting(value, "--set"));
-    if (!option.key.empty()) arguments.settings.push_back({option.key, value, "--" + option.name});
+    if (option.key.empty()) continue;
+    const auto earlier = std::ranges::find(arguments.settings, "--" + option.name, &Setting::flag);
+    if (option.repeats && earlier != arguments.settings.end()) {
+      earlier->value += ";" + value;
+    } else {
+      arguments.settings.push_back({option.key, value, "--" + option.name});
+    }
   }
   return arguments;
 }

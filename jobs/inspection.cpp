@@ -1,5 +1,7 @@
 #include "crashreel/jobs/inspection.hpp"
 
+#include <fmt/core.h>
+
 #include <cmath>
 #include <nlohmann/json.hpp>
 
@@ -8,6 +10,7 @@
 #include "crashreel/scenes/events/events.hpp"
 #include "crashreel/scenes/events/occupant_risk.hpp"
 #include "crashreel/scenes/light/daylight.hpp"
+#include "crashreel/scenes/light/illuminance.hpp"
 #include "crashreel/scenes/light/sun.hpp"
 #include "crashreel/scenes/roadside/signal_timing.hpp"
 
@@ -121,6 +124,24 @@ Json light_facts(const Light& light) {
           {"lamps_lit", daylight_of(light).lamps_lit}};
 }
 
+Json probe_facts(const Deck& deck, double time, Notes& notes) {
+  Json probes = Json::array();
+  for (const Illuminance& light : illuminance_at(deck.scene, time, deck.output.probes)) {
+    probes.push_back({{"at", triple(deck.output.probes[probes.size()])},
+                      {"lux", light.total()},
+                      {"sun", light.sun},
+                      {"sky", light.sky},
+                      {"lamps", light.lamps},
+                      {"vehicles", light.vehicles},
+                      {"assumed", light.assumed}});
+    if (light.underground) {
+      notes.push_back(
+          fmt::format("probe {} is under the ground, so no light reaches it", probes.size()));
+    }
+  }
+  return probes;
+}
+
 Json event_facts(const Event& event, const Scene& scene) {
   Json facts{{"time", event.time},
              {"vehicle", scene.vehicles[event.vehicle].name},
@@ -173,6 +194,7 @@ nlohmann::ordered_json inspection(const Deck& deck, Notes& notes) {
   facts["camera"] = camera_facts(deck, time, notes);
   facts["terrain"] = terrain_facts(deck);
   facts["light"] = light_facts(scene.site->light);
+  facts["probes"] = probe_facts(deck, time, notes);
   facts["events"] = Json::array();
   for (const Event& event : events) facts["events"].push_back(event_facts(event, scene));
   return facts;

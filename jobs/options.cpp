@@ -112,6 +112,14 @@ std::vector<Option> figure_options() {
   };
 }
 
+std::vector<Option> inspect_options() {
+  return {{.name = "probe",
+           .value = "X,Y,Z",
+           .help = "Gives the illuminance on a level surface there. May be repeated.",
+           .key = "output.probes",
+           .repeats = true}};
+}
+
 std::vector<Option> joined(const std::vector<std::vector<Option>>& groups) {
   std::vector<Option> options;
   for (const auto& group : groups) options.insert(options.end(), group.begin(), group.end());
@@ -129,8 +137,9 @@ std::string with_flags(std::string message) {
 }
 
 Setting flag_setting(const std::string& flag, const DeckValue& value) {
-  static const std::vector<Option> options = joined(
-      {input_options(), camera_options(), picture_options(), frame_options(), figure_options()});
+  static const std::vector<Option> options =
+      joined({input_options(), camera_options(), picture_options(), frame_options(),
+              figure_options(), inspect_options()});
   const auto option = std::ranges::find(options, flag, &Option::name);
   if (option == options.end() || option->key.empty()) {
     std::vector<std::string> names;

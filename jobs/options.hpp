@@ -13,7 +13,7 @@ struct Option {
   std::string help{};
   std::string key{};     ///< The deck key that it sets, if any. A switch sets "true".
   char letter = 0;       ///< Its short form.
-  bool repeats = false;  ///< Lets -o be given twice, as any other option may be.
+  bool repeats = false;  ///< Each use adds to the earlier ones, and does not replace them.
 };
 
 /// --units, --axes, --reference, --order, --set and others that say how to read the inputs.
@@ -26,6 +26,8 @@ std::vector<Option> picture_options();
 std::vector<Option> frame_options();
 /// Those that set the keys of `[figure]`.
 std::vector<Option> figure_options();
+/// --probe.
+std::vector<Option> inspect_options();
 
 std::vector<Option> joined(const std::vector<std::vector<Option>>& groups);
 

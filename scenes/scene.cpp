@@ -4,6 +4,7 @@
 #include <iterator>
 #include <utility>
 
+#include "crashreel/scenes/light/daylight.hpp"
 #include "crashreel/scenes/roadside/signal_heads.hpp"
 #include "crashreel/scenes/traces/traces.hpp"
 #include "crashreel/scenes/vehicles/placing.hpp"
@@ -20,7 +21,7 @@ void add_site_state(const Site& site, double time, Moment& moment) {
       moment.meshes.push_back(std::move(part));
     }
   }
-  for (const Signal& signal : site.signals) add_signal_lamps(signal, time, moment.meshes);
+  for (const Signal& signal : site.signals) add_signal_lamps(signal, time, moment);
   for (const LatePaint& paint : site.late_paint) {
     if (time < paint.appears.seconds) continue;
     std::ranges::copy(paint.decals, std::back_inserter(moment.decals));
@@ -49,8 +50,9 @@ void prepare_scene(Scene& scene) {
 
 Moment moment_at(const Scene& scene, double time) {
   Moment moment;
+  const bool dusk = daylight_of(scene.site->light).lamps_lit;
   for (std::size_t i = 0; i < scene.vehicles.size(); ++i) {
-    place_vehicle(scene.vehicles[i], static_cast<int>(i), time, moment);
+    place_vehicle(scene, static_cast<int>(i), time, dusk, moment);
   }
   add_site_state(*scene.site, time, moment);
   if (scene.traces) add_traces(*scene.traces, time, moment);

@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include "crashreel/formats/decks/annotation_tables.hpp"
+#include "crashreel/formats/decks/lamp_tables.hpp"
 
 namespace crashreel {
 namespace {
@@ -31,6 +32,7 @@ constexpr auto all_tables = std::to_array<DeckTable>({
     {.key = "barrier", .repeated = true, .read_site = read_barrier},
     {.key = "ramp", .repeated = true, .read_site = read_ramp},
     {.key = "prop", .repeated = true, .read_site = read_prop},
+    {.key = "lamp", .repeated = true, .read_site = read_lamp},
     {.key = "signal", .repeated = true, .read_site = read_signal},
     {.key = "polyline", .repeated = true, .read_site = read_polyline},
     {.key = "model", .repeated = true, .read_site = read_placed_model},

@@ -33,6 +33,8 @@ struct SiteDraft {
   std::vector<std::function<void(SiteDraft&)>> waiting_for_map{};
   /// By file and vertical axis, so that a row of one kind of tree is read once.
   std::map<std::pair<std::filesystem::path, std::string>, ModelFile> models{};
+  /// By file and tilt.
+  std::map<std::pair<std::filesystem::path, double>, std::shared_ptr<const Beam>> beams{};
 };
 
 /// What the other tables fill in, for each run.

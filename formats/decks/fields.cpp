@@ -52,4 +52,12 @@ const Value* Fields::one_of(const std::vector<std::string>& keys) const {
   return nullptr;
 }
 
+void refuse_without(const Fields& fields, std::string_view key, bool allowed,
+                    std::string_view needs) {
+  const Value* value = fields[key];
+  if (value == nullptr || allowed) return;
+  throw Error(value->source(), fmt::format("{} means nothing without {}", key, needs),
+              fmt::format("Remove it, or give {}.", needs));
+}
+
 }  // namespace crashreel

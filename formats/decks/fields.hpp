@@ -39,4 +39,8 @@ class Fields {
   std::string heading_;
 };
 
+/// Throws if `key` is given and not `allowed`. `needs` names what it goes with.
+void refuse_without(const Fields& fields, std::string_view key, bool allowed,
+                    std::string_view needs);
+
 }  // namespace crashreel

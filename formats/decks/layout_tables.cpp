@@ -58,14 +58,6 @@ std::string sign_face(const Value& face) {
   return face.kind == Value::Kind::number && in_feet ? face.text() + " mph" : face.text();
 }
 
-void refuse_without(const Fields& fields, std::string_view key, bool allowed,
-                    std::string_view needs) {
-  const Value* value = fields[key];
-  if (value == nullptr || allowed) return;
-  throw Error(value->source(), fmt::format("{} means nothing without {}", key, needs),
-              fmt::format("Remove it, or give {}.", needs));
-}
-
 SignalChange signal_change(const Value& pair, Traffic traffic) {
   const std::vector<Value> parts =
       pair.list_of(2, 2, R"(a list of [time, state], such as [[0, "green"], [4, "amber"]])");

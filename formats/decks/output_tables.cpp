@@ -6,6 +6,7 @@
 
 #include "crashreel/formats/tables/number.hpp"
 #include "crashreel/formats/tables/text.hpp"
+#include "crashreel/scenes/roadside/checks.hpp"
 
 namespace crashreel {
 namespace {
@@ -135,6 +136,27 @@ void read_user_text(const Fields& fields, FigureSettings& figure) {
   }
 }
 
+// One point, a list of them, or text in which semicolons part them.
+std::vector<Vec3> read_probes(const Value& given) {
+  constexpr std::size_t most_probes = 10'000;
+  Value list = as_list(given);
+  if (given.kind == Value::Kind::text) {
+    list.items.clear();
+    for (const std::string_view point : words_of(given.written, ";")) {
+      list.items.push_back(
+          {given.kind, given.key, std::string(point), 0, {}, given.origin, given.line});
+    }
+  } else if (!list.items.empty() && list.items.front().is_number()) {
+    list.items = {given};
+  }
+  std::vector<Vec3> probes;
+  for (const Value& point : list.list_of(0, most_probes, "at most 10000 points")) {
+    probes.push_back(point.point_in_space());
+    check_point({in_plan(probes.back()), probes.back().z()}, point.source());
+  }
+  return probes;
+}
+
 }  // namespace
 
 OutputSettings read_untimed_output(const Fields& fields) {
@@ -149,6 +171,7 @@ OutputSettings read_untimed_output(const Fields& fields) {
   fields.read("filter", output.display.filter, read_filter);
   if (const Value* panels = fields["panels"])
     output.panels = read_channel_list(*panels, most_panels);
+  fields.read("probes", output.probes, read_probes);
   fields.read("fps", output.fps, frame_rate);
   fields.read("speed", output.speed, positive);
   return output;

@@ -15,7 +15,7 @@ namespace crashreel {
 inline const std::vector<std::string> output_keys{
     "camera",        "at",           "look_at", "focal",  "size",   "style",      "quality", "time",
     "from",          "to",           "fps",     "speed",  "slow",   "slow_speed", "bare",    "zero",
-    "display_units", "display_axes", "gaps",    "filter", "panels", "countdown"};
+    "display_units", "display_axes", "gaps",    "filter", "panels", "countdown",  "probes"};
 
 /// The parts of the key, from the top of the deck.
 std::vector<std::string> path_of(const Setting& setting);

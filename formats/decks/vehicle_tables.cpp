@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "crashreel/formats/decks/deck_tables.hpp"
+#include "crashreel/formats/decks/lamp_tables.hpp"
 #include "crashreel/formats/decks/memory_inputs.hpp"
 #include "crashreel/formats/decks/path_keys.hpp"
 #include "crashreel/formats/decks/road_user_keys.hpp"
@@ -14,9 +15,9 @@ namespace crashreel {
 namespace {
 
 Fields vehicle_fields(const Value& table) {
-  std::vector<std::string> keys{"name",  "label",    "tape",   "color",      "ghost",
-                                "model", "model_up", "body",   "tyre_marks", "trails",
-                                "crush", "start",    "sensor", "arrows"};
+  std::vector<std::string> keys{"name",     "label",  "tape",       "color",  "ghost", "model",
+                                "model_up", "body",   "tyre_marks", "trails", "crush", "start",
+                                "sensor",   "arrows", "headlamps",  "ies"};
   std::ranges::copy(tape_keys(), std::back_inserter(keys));
   std::ranges::copy(path_keys(), std::back_inserter(keys));
   std::ranges::copy(road_user_keys(), std::back_inserter(keys));
@@ -46,6 +47,7 @@ VehicleSpec read_looks(const Fields& fields, ReadLog& log) {
   fields.read("color", vehicle.color, &Value::color);
   fields.read("ghost", vehicle.ghost, &Value::boolean);
   fields.read("tyre_marks", vehicle.tyre_marks, &Value::boolean);
+  read_headlamp_keys(fields, vehicle, log);
   if (const Value* trails = fields["trails"]) {
     for (const Value& trail : trails->list()) {
       const std::size_t kind = trail.place_in({"none", "cg", "wheels"});

@@ -102,7 +102,8 @@ void add_network(NetworkFile file, SiteLayout& layout) {
     (std::ranges::move(file.layout.*lists, std::back_inserter(layout.*lists)), ...);
   };
   append(&SiteLayout::markings, &SiteLayout::areas, &SiteLayout::solids, &SiteLayout::barriers,
-         &SiteLayout::props, &SiteLayout::signals, &SiteLayout::polylines, &SiteLayout::models);
+         &SiteLayout::props, &SiteLayout::signals, &SiteLayout::polylines, &SiteLayout::models,
+         &SiteLayout::lamps);
 }
 
 }  // namespace crashreel

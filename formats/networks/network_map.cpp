@@ -51,6 +51,7 @@ void for_each_standing_thing(SiteLayout& layout, const Visit& visit) {
   for (PropSpec& prop : layout.props) {
     if (prop.along.empty()) visit(prop.at.place, prop.heading);
   }
+  for (LampSpec& lamp : layout.lamps) visit(lamp.at.place, lamp.heading);
   for (ModelSpec& model : layout.models) visit(model.at.place, model.heading);
   for (SignalSpec& signal : layout.signals) {
     double unused = 0;

@@ -113,7 +113,8 @@ NetworkFile read_document(Document& file) {
                    {"junction", junctions},
                    {"signal", layout.signals.size()},
                    {"barrier", layout.barriers.size()},
-                   {"object", layout.props.size() + layout.models.size() + layout.solids.size()}};
+                   {"object", layout.props.size() + layout.models.size() + layout.solids.size() +
+                                  layout.lamps.size()}};
   return result;
 }
 

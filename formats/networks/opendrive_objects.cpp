@@ -261,6 +261,19 @@ class ObjectReader {
     add_block(at, "post", description_.has({"guide", "delineator"}) ? road_paint : steel_color);
   }
 
+  void add_street_lamp(const Instance& at) {
+    const double height = at.height > 0 ? at.height : length_in_name(text_of(node_, "name"));
+    if (height < 2 || height > 100 || at.z_offset > 1) return add_post(at);
+    LampSpec lamp{
+        .at = roadside_.foot(at.s, at.t), .post = true, .source = roadside_.counted(node_)};
+    if (lamp.at.z) {
+      *lamp.at.z += at.z_offset + height;
+    } else {
+      lamp.height = height;
+    }
+    layout_.lamps.push_back(std::move(lamp));
+  }
+
   void add_mast_arm(const Instance& at) {
     const double reach = length_in_name(text_of(node_, "name"));
     if (reach == 0) return roadside_.leave_out("unsized object");
@@ -316,7 +329,7 @@ class ObjectReader {
     }
     if (is_paint()) return add_paint(at);
     if (description_.has({"mastarm"})) return add_mast_arm(at);
-    if (description_.has({"streetlamp", "streetlight"})) return add_post(at);
+    if (description_.has({"streetlamp", "streetlight"})) return add_street_lamp(at);
     if (text_of(node_, "type") == "tree" ||
         (description_.has({"tree"}) && !description_.has({"street"}))) {
       return add_prop(at, PropKind::tree);

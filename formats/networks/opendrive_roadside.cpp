@@ -103,7 +103,8 @@ bool Roadside::paint_arrow(const Description& description, const Vec2& s_and_t, 
 
 Source Roadside::counted(Node node) const {
   const SiteLayout& layout = result.layout;
-  if (layout.props.size() + layout.models.size() + layout.solids.size() >= most_objects) {
+  if (layout.props.size() + layout.models.size() + layout.solids.size() + layout.lamps.size() >=
+      most_objects) {
     file.refuse(node, "the network has more than the limit of 1,000,000 objects",
                 "Check the distance of this object's <repeat>, or cut the network down.");
   }

@@ -119,6 +119,7 @@ class OsmFeatures {
     file_.counts.insert(file_.counts.end(), {{"building", buildings_.size()},
                                              {"tree", trees_},
                                              {"tree row", file_.layout.props.size() - trees_},
+                                             {"street lamp", file_.layout.lamps.size()},
                                              {"water feature", waters_}});
   }
 
@@ -134,7 +135,11 @@ class OsmFeatures {
     }
     if (tags["highway"] == "traffic_signals") leave_out("traffic signal");
     if (tags["highway"] == "stop" || tags.has("traffic_sign")) leave_out("sign");
-    if (tags["highway"] == "street_lamp") leave_out("street lamp");
+    if (tags["highway"] == "street_lamp") {
+      file_.layout.lamps.push_back({.at = {node.place},
+                                    .height = tags.length("height", 1, 100),
+                                    .source = data_.source_of(node)});
+    }
     if (tags.has("barrier") && tags["barrier"] != "kerb") leave_out("barrier");
   }
 

@@ -62,6 +62,8 @@ VehicleTapes add_vehicles(Scene& scene, std::vector<VehicleSpec>& specs) {
                                 .wheel_trails = spec.wheel_trails,
                                 .model = spec.model});
       scene.vehicles.back().arrows = spec.arrows;
+      scene.vehicles.back().beam = spec.beam;
+      scene.vehicles.back().headlamps = spec.headlamps;
       taken.tapes.push_back(std::move(tape));
       taken.spec_numbers.push_back(index + 1);
     }

@@ -28,6 +28,10 @@ Box2 area_of(const SiteLayout& layout, const Site& site) {
     if (prop.along.empty()) reach.extend(prop.at.place);
   }
   add(layout.props, &PropSpec::along);
+  for (const LampSpec& lamp : layout.lamps) {
+    if (lamp.along.empty()) reach.extend(lamp.at.place);
+  }
+  add(layout.lamps, &LampSpec::along);
   for (const SignalSpec& signal : layout.signals) reach.extend(signal.at.place);
   for (const ModelSpec& model : layout.models) {
     if (!model.mesh) continue;

@@ -15,6 +15,7 @@
 #include "crashreel/scenes/roadside/moving_objects.hpp"
 #include "crashreel/scenes/roadside/props.hpp"
 #include "crashreel/scenes/roadside/signals.hpp"
+#include "crashreel/scenes/roadside/street_lamps.hpp"
 #include "crashreel/scenes/spec.hpp"
 
 namespace crashreel {
@@ -189,6 +190,9 @@ void place_objects(Site& site, const SiteLayout& layout) {
       if (prop.tape) follow_tape(site.objects.back(), *prop.tape);
     }
   }
+  StreetLamps lamps = build_street_lamps(site, layout.lamps);
+  site.lamps = std::move(lamps.lit);
+  for (SiteObject& post : lamps.posts) add(std::move(post), PropSpec{}, "lamp post");
   SignalBuilder signals;
   for (const SignalSpec& spec : layout.signals) {
     BuiltSignal built = signals.build(ground, spec, layout.traffic);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <memory>
 
+#include "crashreel/scenes/light/beam.hpp"
 #include "crashreel/scenes/roadside/extrusion.hpp"
 #include "crashreel/scenes/roadside/signal_timing.hpp"
 
@@ -12,6 +13,7 @@ namespace {
 
 // Lenses are 300 mm (12 in), the larger of the two usual sizes.
 constexpr double lens_radius = 0.15;
+constexpr double signal_candelas = 200;
 constexpr double lens_pitch = 0.36;
 constexpr double housing_depth = 0.18;
 constexpr double backboard_margin = 0.15;
@@ -153,7 +155,7 @@ Mesh signal_head_mesh(std::span<const SignalArrow> columns, Color housing) {
   return finish_mesh(std::move(head));
 }
 
-void add_signal_lamps(const Signal& signal, double time, std::vector<Placed>& meshes) {
+void add_signal_lamps(const Signal& signal, double time, Moment& moment) {
   if (signal.appears && time < signal.appears->seconds) return;
   const auto [state, from, to] = phase_at(signal, time);
   const bool unknown = state.aspect == Aspect::unknown;
@@ -166,11 +168,16 @@ void add_signal_lamps(const Signal& signal, double time, std::vector<Placed>& me
     for (std::size_t row = 0; row < lit.size(); ++row) {
       if (!lit[row] && !unknown) continue;
       const Vec2 centre = lens_centre(column, signal.columns.size(), row);
-      meshes.push_back({.mesh = lamp_mesh(arrow, unknown ? lit.size() : row),
-                        .to_world = signal.head * placement({0, centre.x(), centre.y()}),
-                        .ink = color_of({unknown ? Aspect::unknown : lamp_aspects[row]}),
-                        .of_site = true,
-                        .overlaid = true});
+      if (!unknown) {
+        moment.lamps.push_back({LampKind::signal,
+                                signal.head * placement({0.05, centre.x(), centre.y()}),
+                                signal_candelas, lens_beam(), color_of({lamp_aspects[row]})});
+      }
+      moment.meshes.push_back({.mesh = lamp_mesh(arrow, unknown ? lit.size() : row),
+                               .to_world = signal.head * placement({0, centre.x(), centre.y()}),
+                               .ink = color_of({unknown ? Aspect::unknown : lamp_aspects[row]}),
+                               .of_site = true,
+                               .overlaid = true});
     }
   }
 }

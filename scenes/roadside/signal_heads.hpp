@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "crashreel/scenes/scene.hpp"
 #include "crashreel/scenes/site.hpp"
 
 namespace crashreel {
@@ -16,6 +17,6 @@ Vec3 signal_head_reach(std::size_t columns);
 Mesh signal_head_mesh(std::span<const SignalArrow> columns, Color housing);
 
 /// Adds the lamps that are lit at that time. If the state is unknown, all are grey.
-void add_signal_lamps(const Signal& signal, double time, std::vector<Placed>& meshes);
+void add_signal_lamps(const Signal& signal, double time, Moment& moment);
 
 }  // namespace crashreel

@@ -168,7 +168,7 @@ Mesh plate_mesh(const std::vector<SignFace::Coat>& coats, double scale, double l
       for (const auto& [a, b, c] : section.triangles) {
         mesh.add_face({place(front, section.points[a]), place(front, section.points[b]),
                        place(front, section.points[c])},
-                      {coats[i].color});
+                      {coats[i].color, Finish::retroreflective});
       }
     }
   }

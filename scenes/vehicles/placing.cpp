@@ -14,7 +14,8 @@ double steering_wheel_angle(const Vehicle& vehicle, const Pose& pose, double tim
 
 }  // namespace
 
-void place_vehicle(const Vehicle& vehicle, int index, double time, Moment& moment) {
+void place_vehicle(const Scene& scene, int index, double time, bool dusk, Moment& moment) {
+  const Vehicle& vehicle = scene.vehicles[static_cast<std::size_t>(index)];
   std::optional<Pose> pose = vehicle.motion.at(time);
   if (!pose) return;
   vehicle.motion.roll_wheels(time, *pose);
@@ -23,7 +24,15 @@ void place_vehicle(const Vehicle& vehicle, int index, double time, Moment& momen
                              vehicle.color_given ? std::optional(vehicle.color) : std::nullopt,
                              vehicle.ghost ? ghost_opacity : 1, index});
   };
-  if (const MeshPtr body = vehicle.shape->drawn_body_at(time, *pose)) add(body, pose->to_world());
+  const LitBody body = vehicle.shape->drawn_body_at(
+      time, {headlamps_are_on(scene, vehicle, time, dusk), pose->braking, pose->indicators});
+  if (body.mesh) add(body.mesh, pose->to_world());
+  if (takes_part_in_light(vehicle)) {
+    for (const LitLens& lens : body.lenses) {
+      moment.lamps.push_back(lamp_of(lens, vehicle, *pose, scene.site->traffic));
+      moment.lamps.back().vehicle = index;
+    }
+  }
   if (vehicle.hitch && vehicle.hitch->drawbar) add(vehicle.hitch->drawbar, pose->to_world());
   builder_of(vehicle.dimensions).place_parts(vehicle, vehicle.shape->parts(), *pose, time, add);
   if (has_cab(vehicle)) {

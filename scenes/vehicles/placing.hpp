@@ -6,7 +6,8 @@ namespace crashreel {
 
 inline constexpr float ghost_opacity = 0.6F;
 
-/// Adds the body, then its wheels and other moving parts, unless the vehicle is absent at `time`.
-void place_vehicle(const Vehicle& vehicle, int index, double time, Moment& moment);
+/// Adds the body and its lamps, then its wheels and other moving parts, unless the vehicle is
+/// absent at `time`. `dusk` says whether lamps are lit by default.
+void place_vehicle(const Scene& scene, int index, double time, bool dusk, Moment& moment);
 
 }  // namespace crashreel

@@ -11,25 +11,9 @@
 #include <utility>
 
 #include "crashreel/scenes/motion/dimension_fields.hpp"
-#include "crashreel/scenes/vehicles/bodies/palette.hpp"
 
 namespace crashreel {
 namespace {
-
-MeshPtr with_lamps_lit(const Mesh& body, const Pose& pose) {
-  Mesh copy = body;
-  if (pose.braking) std::ranges::replace(copy.materials, palette::tail_lamp, palette::brake_lamp);
-  const auto lit = static_cast<std::uint16_t>(copy.materials.size());
-  copy.materials.push_back(palette::lit_indicator);
-  for (std::size_t face = 0; face < copy.triangles.size(); ++face) {
-    if (copy.materials[copy.material_of[face]] != palette::indicator) continue;
-    if (pose.indicators[copy.points[copy.triangles[face][0]].y() > 0 ? 0 : 1]) {
-      copy.material_of[face] = lit;
-    }
-  }
-  if (body.coarser) copy.coarser = with_lamps_lit(*body.coarser, pose);
-  return std::make_shared<const Mesh>(std::move(copy));
-}
 
 // A crowd of unlike vehicles would be slow to build and large to hold at the finest level.
 Detail finest_in_crowd(std::size_t unlike_before) {
@@ -161,15 +145,14 @@ MeshPtr VehicleShape::body_at(double time, bool ridden) const {
   });
 }
 
-MeshPtr VehicleShape::drawn_body_at(double time, const Pose& pose) const {
+LitBody VehicleShape::drawn_body_at(double time, const LampSwitches& switches) const {
   const MeshPtr body = crushed_body_at(time);
-  const unsigned lamps =
-      (pose.braking ? 1U : 0U) + (pose.indicators[0] ? 2U : 0U) + (pose.indicators[1] ? 4U : 0U);
-  if (lamps == 0 || !body) return body;
+  if (switches.index() == 0 || !body) return {body};
   const std::scoped_lock lock(lighting_);
   if (std::exchange(last_unlit_, body) != body) last_lit_ = {};
-  if (!last_lit_[lamps]) last_lit_[lamps] = with_lamps_lit(*body, pose);
-  return last_lit_[lamps];
+  LitBody& lit = last_lit_[switches.index()];
+  if (!lit.mesh) lit = with_lamps_lit(body, looks_.dimensions, switches);
+  return lit;
 }
 
 MeshPtr VehicleShape::cab_shell_at(double time) const {

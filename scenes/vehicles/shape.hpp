@@ -8,6 +8,7 @@
 #include "crashreel/scenes/lazy.hpp"
 #include "crashreel/scenes/vehicles/cabs/cab.hpp"
 #include "crashreel/scenes/vehicles/crush/damage.hpp"
+#include "crashreel/scenes/vehicles/lamps.hpp"
 #include "crashreel/scenes/vehicles/meshes.hpp"
 
 namespace crashreel {
@@ -27,8 +28,8 @@ class VehicleShape {
 
   /// What collides and hides. A jointed kind's has all its parts, and fills its stated size.
   [[nodiscard]] MeshPtr body_at(double time, bool ridden = true) const;
-  /// The rigid body with the lamps that `pose` lights, or null if there is none.
-  [[nodiscard]] MeshPtr drawn_body_at(double time, const Pose& pose) const;
+  /// The rigid body with the lamps that are switched on.
+  [[nodiscard]] LitBody drawn_body_at(double time, const LampSwitches& switches) const;
   [[nodiscard]] Ring outline_at(double time) const;
   [[nodiscard]] const MovingParts& parts() const;
   [[nodiscard]] const Dimensions& dimensions() const { return looks_.dimensions; }
@@ -56,7 +57,7 @@ class VehicleShape {
 
   mutable std::mutex lighting_;
   mutable MeshPtr last_unlit_;
-  mutable std::array<MeshPtr, 8> last_lit_;  ///< For each set of lamps.
+  mutable std::array<LitBody, LampSwitches::combinations> last_lit_;
 };
 
 /// Gives each vehicle its shape. Throws `Error` for crush that does not fit its body.

@@ -16,6 +16,7 @@
 #include "crashreel/formats/decks/deck.hpp"
 #include "crashreel/formats/decks/starter_deck.hpp"
 #include "crashreel/formats/files/input_file.hpp"
+#include "crashreel/formats/lamps/ies_file.hpp"
 #include "crashreel/formats/models/completeness.hpp"
 #include "crashreel/formats/models/model_file.hpp"
 #include "crashreel/formats/pictures/provenance_reader.hpp"
@@ -149,6 +150,13 @@ void fuzz_mesh(const FuzzCase& input) {
   check_complete(InputFile(input.file).bytes(), extension_of(input.file), input.file);
 }
 
+void fuzz_ies(const FuzzCase& input) {
+  const PhotometricWeb web = read_ies(input.file, {"--ies"}).web;
+  for (const Vec3& way : {Vec3(1, 0, 0), Vec3(0, 0, -1), Vec3(-0.6, -0.8, 0), Vec3(0, 0.6, 0.8)}) {
+    require(web.toward(way) >= 0 && std::isfinite(web.toward(way)), "an intensity is not valid");
+  }
+}
+
 void fuzz_world_file(const FuzzCase&) {
   std::vector<std::filesystem::path> files;
   read_world_file("input.png", files);
@@ -165,6 +173,7 @@ const std::map<std::string_view, void (*)(const FuzzCase&)> fuzzed_readers{
     {"terrain", fuzz_terrain},
     {"mesh", fuzz_mesh},
     {"model", fuzz_model},
+    {"ies", fuzz_ies},
     {"world", fuzz_world_file},
     {"provenance", [](const FuzzCase& input) { read_provenance(input.file); }}};
 

@@ -20,11 +20,13 @@ inline constexpr Material alloy{rgb(0xdde0e5), Finish::metal};
 inline constexpr Material rubber{rgb(0x2d2e30), Finish::rubber};
 inline constexpr Material panel{rgb(0xf0f0ec), Finish::paint};
 inline constexpr Material plate{rgb(0xf2f0e4), Finish::matte};
-inline constexpr Material head_lamp{rgb(0xdfe8f0), Finish::lamp};
+inline constexpr Material head_lamp{rgb(0xd3dce4), Finish::paint};
+inline constexpr Material lit_head_lamp{rgb(0xfffdf4), Finish::lamp};
 inline constexpr Material lamp_housing{rgb(0x3d444d), Finish::metal};
 /// A head lamp and its housing together, from afar.
-inline constexpr Material pale_lamp{rgb(0xaab3bc), Finish::lamp};
+inline constexpr Material pale_lamp{rgb(0xaab3bc), Finish::paint};
 inline constexpr Material tail_lamp{rgb(0x8e0f16), Finish::paint};
+inline constexpr Material lit_tail_lamp{rgb(0xc01810), Finish::lamp};
 /// What `tail_lamp` becomes under braking.
 inline constexpr Material brake_lamp{rgb(0xff3222), Finish::lamp};
 inline constexpr Material indicator{rgb(0x9a6420), Finish::paint};
