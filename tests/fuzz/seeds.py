@@ -134,6 +134,13 @@ def xml() -> Seeds:
     ]
 
 
+def lamps() -> Seeds:
+    return [("ies|ies", f"IESNA:LM-63-2002\nTILT={tilt}\n1 -1 2 2 3 {kind} 2 0 0 0\n1 1 50\n"
+             f"0 90\n{planes}\n9 8 7 6 5 4\n")
+            for tilt, kind, planes in (("NONE", 1, "0 90 180"), ("NONE", 3, "-20 0 20"),
+                                       ("INCLUDE\n1 2 0 90 1 0.9", 2, "0 9 20"))]
+
+
 def decks() -> Seeds:
     car = '[[vehicle]]\nname="car"\ntape="run.tape"\ntype="box"\n'
     line, ring = "[[0,0],[20,0],[30,9]]", "[[0,0],[9,0],[9,9],[0,9]]"
@@ -148,6 +155,8 @@ def decks() -> Seeds:
         f"[[barrier]]\npath={line}\n[[ramp]]\npath={line}\nwidth=3\nheights=[0,1,2]\n",
         f'[[prop]]\nkind="tree"\nat=[4,1]\nheight=5\nheading=9\n[[polyline]]\npoints={line}\n'
         "closed=true\n",
+        f"[light]\nsun=[0,-9]\n[[road]]\npath={line}\n[[lamp]]\nalong={line}\nevery=9\n"
+        "[[lamp]]\nat=[1,2,3]\nintensity=9\npost=true\n[output]\nprobes=[[1,2,3]]\n",
         "[terrain]\npoints=[[0,-9,0],[40,-9,1],[40,9,2],[0,9,0]]\nbreaklines=[[[1,1],[9,2,3]]]\n"
         f'method="greedy"\n[[road]]\npath={line}\n',
         f'axes="sae"\ninclude=["site.toml"]\n{car}offset=[1,2]\nheading=9\ntime_offset=1\n'
@@ -306,7 +315,7 @@ def networks() -> Seeds:
 
 
 def main(target: str, corpus: Path, working: Path) -> None:
-    makers = (tables, xml, decks, surveys, drawings, networks)
+    makers = (tables, xml, decks, surveys, drawings, networks, lamps)
     seeds = {make.__name__: make for make in makers}[target]()
     for number, (line, body) in enumerate(seeds):
         content = body.encode() if isinstance(body, str) else body
