@@ -133,7 +133,7 @@ struct Frame {
   float pixel_size = 0;  ///< The length of `right`.
 
   Lighting lighting{};
-  const FrameShadows* shadows = nullptr;
+  FrameShadows* shadows = nullptr;
   const FrameLamps* lamps = nullptr;
   const FramePoints* points = nullptr;
 

@@ -28,7 +28,7 @@ struct TileLight {
 /// something that moves comes near.
 inline TileLight light_within(const Frame& frame, const Tile& tile, const PlaceBox& box) {
   if (tile.notes != nullptr) tile.notes->lit.push_back(box);
-  return {shadows_within(frame, box, frame.over_backdrop), lamps_within(frame, box)};
+  return {shadows_within(frame, box), lamps_within(frame, box)};
 }
 
 /// Gathers the box round some places.
@@ -87,7 +87,8 @@ HWY_INLINE AddedLight light_of_lamps(const Frame& frame, const TileLight& light,
 HWY_INLINE Colors lit_levels(const Frame& frame, const TileLight& light,
                              const SurfacePoints& points, const Materials& materials) {
   const Visibility seen =
-      visibility_at(frame, light.shadows, points, materials.are(Finish::photographed));
+      visibility_at(frame, light.shadows, points, materials.are(Finish::photographed),
+                    materials.are(Finish::foliage));
   const Colors leaving = reflected_light(
       frame.lighting, points, materials, seen.sun, seen.sky, [&](Floats spread) HWY_ATTR {
         return light_of_lamps(
@@ -102,7 +103,7 @@ HWY_INLINE Colors lit_levels(const Frame& frame, const TileLight& light,
 HWY_INLINE Colors lit_ground_levels(const Frame& frame, const TileLight& light,
                                     const SurfacePoints& points, const Colors& color, Floats relief,
                                     Floats painted) {
-  const Visibility seen = visibility_at(frame, light.shadows, points, no_lanes());
+  const Visibility seen = visibility_at(frame, light.shadows, points, no_lanes(), no_lanes());
   Colors falling = scaled(level_light(frame.lighting, seen.sun, seen.sky), relief * relief);
   if (!light.lamps.empty()) {
     falling = falling +
@@ -115,7 +116,8 @@ HWY_INLINE Colors lit_ground_levels(const Frame& frame, const TileLight& light,
 /// A backdrop has its own light and air, and only takes the shadows of what moves.
 HWY_INLINE Colors shadowed_backdrop_levels(const Frame& frame, const TileLight& light,
                                            const SurfacePoints& points, const Colors& color) {
-  const Visibility seen = visibility_at(frame, light.shadows, points, hn::Not(no_lanes()));
+  const Visibility seen =
+      visibility_at(frame, light.shadows, points, hn::Not(no_lanes()), no_lanes());
   const Colors shaded = level_light(frame.lighting, seen.sun, seen.sky);
   const Colors open = level_light(frame.lighting, all(1.0F), all(1.0F));
   return in_levels(color * Colors{hn::Sqrt(shaded.red / open.red),

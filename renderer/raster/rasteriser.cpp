@@ -14,7 +14,7 @@
 #include "crashreel/renderer/raster/object_primitives.hpp"
 #include "crashreel/renderer/raster/points.hpp"
 #include "crashreel/renderer/raster/pyramid.hpp"
-#include "crashreel/renderer/raster/shadow_casters.hpp"
+#include "crashreel/renderer/raster/shadows_in_view.hpp"
 
 namespace crashreel {
 namespace raster {
@@ -172,7 +172,7 @@ Rasteriser::Rasteriser(std::shared_ptr<const Site> site,
                              prepared->aerial = raster::make_pyramid(site->aerial->image);
                          });
   }
-  prepared->shadows.emplace(*site);
+  prepared->shadows.emplace(site);
   prepared->scans.emplace(*site);
   prepared->site = std::move(site);
   prepared->patches = std::move(patches);
@@ -189,7 +189,8 @@ void Rasteriser::paint(const Moment& moment, const View& view, const Treatment& 
     const ErrorBounds bounds = error_bounds(Technique::raster, treatment.quality, moment.meshes);
 
     raster::Frame& frame = raster::empty_frame(*site, view, projector, treatment);
-    const raster::FrameShadows shadows = site_shadows->in_frame(frame, moment, projector, bounds);
+    raster::FrameShadows shadows =
+        raster::shadows_in_view(*site_shadows, moment.meshes, projector, bounds.crowd_factor);
     frame.shadows = &shadows;
     const auto add_ground = [&] {
       prepared_->ground->add_to(frame, projector,

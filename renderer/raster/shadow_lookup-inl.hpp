@@ -1,4 +1,5 @@
-// How much of the sun and of the sky reaches a surface.
+// How much of the sun, of the sky and of a lamp reaches a surface. Each lane's answer depends on
+// its own point alone, so it is the same for any width of vector.
 #if defined(CRASHREEL_RASTER_SHADOW_LOOKUP_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef CRASHREEL_RASTER_SHADOW_LOOKUP_INL
 #undef CRASHREEL_RASTER_SHADOW_LOOKUP_INL
@@ -6,23 +7,181 @@
 #define CRASHREEL_RASTER_SHADOW_LOOKUP_INL
 #endif
 
-#include "crashreel/renderer/raster/lanes-inl.hpp"
-#include "crashreel/renderer/raster/shadow_casters.hpp"
+#include <bit>
+
+#include "crashreel/renderer/raster/shadow_filter-inl.hpp"
+#include "crashreel/renderer/raster/shadows_in_view.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace crashreel::raster::HWY_NAMESPACE {
 
-/// What may shade the places in one tile.
-struct TileShadows {
-  /// Whether the light is the same all over the box, or so nearly that a few points can stand for
-  /// all.
-  [[nodiscard]] bool even() const { return true; }
+/// Points in the sun's view, in metres from the eye.
+struct SunPoints {
+  Floats x;
+  Floats y;
+  Floats z;
+  Floats z_per_x;
+  Floats z_per_y;
+  Floats out_x;  ///< The level part of the normal.
+  Floats out_y;
+
+  /// They are moved off their surface by about a texel, which covers a mesh's coarser levels of
+  /// detail. Level ground is only raised, so a shadow on it keeps its length.
+  [[nodiscard]] HWY_INLINE PagePoints on_page(float texel, Float2 corner, float height) const {
+    return {x * all(1 / texel) + out_x - all(corner[0]),
+            y * all(1 / texel) + out_y - all(corner[1]), z + all(height + 0.7F * texel),
+            z_per_x * all(texel), z_per_y * all(texel)};
+  }
 };
 
-/// `only_moving` is for a backdrop, which holds the site's own shadows already.
-inline TileShadows shadows_within(const Frame& /*frame*/, const PlaceBox& /*box*/,
-                                  bool /*only_moving*/) {
-  return {};
+template <class Vector>
+HWY_INLINE auto first_lane_of(Vector values, Mask wanted) {
+  alignas(64) hn::TFromV<Vector> stored[lanes];
+  hn::Store(values, hn::DFromV<Vector>(), stored);
+  return stored[std::countr_zero(bits_of(wanted))];
+}
+
+HWY_INLINE Mask equal_to(Ints values, int value) {
+  return hn::RebindMask(floats, values == all(value));
+}
+
+inline Floats hidden_at_level(const FrameShadows& shadows, const SunPoints& points, int level,
+                              Mask wanted) {
+  const auto [eye_x, eye_y] = shadows.eye_texel[static_cast<std::size_t>(level)];
+  const auto [eye_column, eye_row] = shadows.eye_page[static_cast<std::size_t>(level)];
+  PagePoints on_page = points.on_page(static_cast<float>(shadow_texel(level)), {-eye_x, -eye_y},
+                                      static_cast<float>(shadows.eye_in_sun_view.z()));
+  const auto page_of = [&](Floats& texels) HWY_ATTR {
+    constexpr float step = site_page_step;
+    const Floats page = hn::Floor(hn::IfThenElseZero(wanted, texels) * all(1 / step));
+    texels = between(texels - page * all(step), 0, step - 0.001F);
+    return truncated(page);
+  };
+  const Ints columns = page_of(on_page.x);
+  const Ints rows = page_of(on_page.y);
+  Floats hidden = all(0.0F);
+  while (!hn::AllFalse(floats, wanted)) {
+    const int column = first_lane_of(columns, wanted);
+    const int row = first_lane_of(rows, wanted);
+    const Mask here = hn::And(wanted, hn::And(equal_to(columns, column), equal_to(rows, row)));
+    const ShadowPage& page = shadows.site->page({level, eye_column + column, eye_row + row});
+    if (!page.empty()) hidden = hidden + hidden_on(page, on_page, here);
+    wanted = hn::AndNot(here, wanted);
+  }
+  return hidden;
+}
+
+/// `texel` is the widest that will do. Each level fades into the next, so none is seen to begin.
+HWY_INLINE Floats hidden_by_site(const FrameShadows& shadows, const SunPoints& points, Floats texel,
+                                 Mask wanted) {
+  constexpr float fade = 0.3F;
+  const Ints bits =
+      hn::BitCast(ints, between(texel * all(1 / finest_shadow_texel), 1, 1 << (shadow_levels - 2)));
+  Ints levels = hn::ShiftRight<23>(bits) - all(127);
+  const Floats toward_next = to_floats(bits & all(0x7fffff)) * all(0x1p-23F);
+  Floats next_share = hn::Max((toward_next - all(1 - fade)) * all(1 / fade), all(0.0F));
+  Floats hidden = all(0.0F);
+  for (const Floats share : {all(1.0F) - next_share, next_share}) {
+    for (Mask rest = hn::And(wanted, share > all(0.0F)); !hn::AllFalse(floats, rest);) {
+      const int level = first_lane_of(levels, rest);
+      const Mask here = hn::And(rest, equal_to(levels, level));
+      hidden =
+          hidden + hn::IfThenElseZero(here, share * hidden_at_level(shadows, points, level, here));
+      rest = hn::AndNot(here, rest);
+    }
+    levels = levels + all(1);
+  }
+  return hidden;
+}
+
+HWY_INLINE Floats sun_at(const FrameShadows& shadows, const TileShadows& tile,
+                         const SunPoints& points, Floats texel, Mask wanted, Mask takes_site) {
+  Floats seen = all(1.0F);
+  if (tile.site == Sunlight::mixed && !hn::AllFalse(floats, hn::And(wanted, takes_site)))
+    seen = seen - hidden_by_site(shadows, points, texel, hn::And(wanted, takes_site));
+  for (const MovingShadow* moving : tile.moving) {
+    const PagePoints on_page = points.on_page(
+        moving->texel, {moving->corner[0] / moving->texel, moving->corner[1] / moving->texel}, 0);
+    const Mask here = hn::And(wanted, lie_on(moving->page, on_page.x, on_page.y));
+    if (hn::AllFalse(floats, here)) continue;
+    seen = seen * (all(1.0F) - hidden_on(moving->page, on_page, here) * all(moving->strength));
+  }
+  return seen;
+}
+
+HWY_INLINE SunPoints in_sun_view(const FrameShadows& shadows, const Points& place,
+                                 const Points& normal) {
+  constexpr float steepest = 6;
+  const Floats per_facing =
+      all(-1.0F) / hn::Max(dot(normal, all(shadows.sun_steps[2])), all(1e-3F));
+  const auto slope = [&](const Float3& step) HWY_ATTR {
+    return between((normal.x * all(step[0]) + normal.y * all(step[1])) * per_facing, -steepest,
+                   steepest);
+  };
+  const auto level_part = [&](const Float3& axis) HWY_ATTR {
+    return normal.x * all(axis[0]) + normal.y * all(axis[1]);
+  };
+  return {dot(place, all(shadows.sun_x)), dot(place, all(shadows.sun_y)), place.z,
+          slope(shadows.sun_steps[0]),    slope(shadows.sun_steps[1]),    level_part(shadows.sun_x),
+          level_part(shadows.sun_y)};
+}
+
+/// A pixel on a road that is seen at a graze is long, so it takes four lookups along its length.
+inline Floats filtered_sun(const FrameShadows& shadows, const TileShadows& tile,
+                           const SurfacePoints& points, Floats lift, Mask wanted, Mask takes_site) {
+  SunPoints seen_from_sun = in_sun_view(shadows, points.place, points.normal);
+  seen_from_sun.z = seen_from_sun.z + lift;
+  const Floats facing = dot(points.normal, points.to_eye);
+  const Floats levelness = between(points.normal.z * all(20.0F) - all(18.0F), 0, 1);
+  const Floats length = points.pixel_size * levelness / hn::Max(facing, all(0.02F));
+  const Points along{(points.to_eye.x - points.normal.x * facing) * length,
+                     (points.to_eye.y - points.normal.y * facing) * length,
+                     (points.to_eye.z - points.normal.z * facing) * length};
+  const Floats along_x = dot(along, all(shadows.sun_x));
+  const Floats along_y = dot(along, all(shadows.sun_y));
+  const Floats extent = hn::Max(hn::Abs(along_x), hn::Abs(along_y));
+  const Floats texel = hn::Max(points.pixel_size * all(pixels_per_texel), extent * all(0.25F));
+  const Mask is_long =
+      hn::And(wanted, extent > hn::Max(texel, all(finest_shadow_texel)) * all(1.5F));
+
+  const auto at = [&](float share, Mask some) HWY_ATTR {
+    const Floats shift = hn::IfThenElseZero(is_long, all(share));
+    SunPoints moved = seen_from_sun;
+    moved.x = moved.x + along_x * shift;
+    moved.y = moved.y + along_y * shift;
+    moved.z = moved.z + along.z * shift;
+    return sun_at(shadows, tile, moved, texel, some, takes_site);
+  };
+  const int taps = hn::AllFalse(floats, is_long) ? 1 : 4;
+  Floats sum = all(0.0F);
+  for (int tap = 0; tap < taps; ++tap) {
+    const Mask some = tap == 0 ? wanted : is_long;
+    sum = sum + hn::IfThenElseZero(some, at(0.25F * static_cast<float>(tap) - 0.375F, some));
+  }
+  return hn::IfThenElse(is_long, sum * all(0.25F), sum);
+}
+
+/// The share of the sky that the tile's contacts hide.
+inline Floats hidden_sky(const TileShadows& tile, const Points& place, Mask photographed) {
+  Floats hidden = all(0.0F);
+  for (const auto& [contact, centre, strength, moves] : tile.contacts) {
+    const Points from{place.x - all(centre[0]), place.y - all(centre[1]), place.z - all(centre[2])};
+    const auto on_axis = [&, &axes = contact->axes](int row) HWY_ATTR {
+      return from.x * all(axes(row, 0)) + from.y * all(axes(row, 1)) + from.z * all(axes(row, 2));
+    };
+    const Floats along = hn::Max(hn::Abs(on_axis(0)) - all(contact->half_length), all(0.0F));
+    const Floats across = hn::Max(hn::Abs(on_axis(1)) - all(contact->half_width), all(0.0F));
+    const Floats beside = along * along + across * across;
+    Mask near = beside < all(contact->reach * contact->reach);
+    if (!moves) near = hn::AndNot(photographed, near);
+    if (hn::AllFalse(floats, near)) continue;
+    const Floats up = on_axis(2);
+    const Floats off = hn::Max(up * all(1 / contact->rise), up * all(-1 / contact->drop));
+    const Floats closeness = (all(1.0F) - hn::Sqrt(beside) * all(1 / contact->reach)) *
+                             hn::Max(all(1.0F) - off, all(0.0F));
+    hidden = hn::Max(hidden, hn::IfThenElseZero(near, closeness * closeness * all(strength)));
+  }
+  return hidden;
 }
 
 /// Each from 0, hidden, to 1.
@@ -31,10 +190,61 @@ struct Visibility {
   Floats sky;
 };
 
-/// The site casts nothing on the lanes that are `photographed`.
-HWY_INLINE Visibility visibility_at(const Frame& /*frame*/, const TileShadows& /*shadows*/,
-                                    const SurfacePoints& /*points*/, Mask /*photographed*/) {
-  return {all(1.0F), all(1.0F)};
+/// The site casts nothing on the lanes that are `photographed`. Light goes some way into `foliage`,
+/// and comes out on its far side.
+HWY_INLINE Visibility visibility_at(const Frame& frame, const TileShadows& tile,
+                                    const SurfacePoints& points, Mask photographed, Mask foliage) {
+  Visibility seen{all(1.0F), all(1.0F)};
+  if (!tile.contacts.empty()) seen.sky = seen.sky - hidden_sky(tile, points.place, photographed);
+  if (!frame.lighting.sun_shines) return seen;
+  const Float3& to_sun = frame.lighting.to_sun;
+  const Floats facing = between(dot(points.normal, all(to_sun)) * all(4 / to_sun[2]), 0, 1);
+  seen.sun = hn::IfThenElse(hn::Or(photographed, foliage), seen.sun, facing);
+  if (tile.site == Sunlight::all_dark) seen.sun = hn::IfThenElseZero(photographed, seen.sun);
+  if (tile.site != Sunlight::mixed && tile.moving.empty()) return seen;
+
+  // Lanes that show nothing may hold any place, for which no page must be drawn.
+  const auto within = [&](Floats value, std::size_t axis) HWY_ATTR {
+    return hn::And(value >= all(tile.box.low[axis]), value <= all(tile.box.high[axis]));
+  };
+  const Mask wanted = hn::And(hn::And(within(points.place.x, 0), within(points.place.y, 1)),
+                              hn::And(within(points.place.z, 2), seen.sun > all(0.0F)));
+  if (hn::AllFalse(floats, wanted)) return seen;
+  const Floats lift = hn::IfThenElseZero(foliage, all(0.8F * to_sun[2]));
+  seen.sun =
+      seen.sun * filtered_sun(*frame.shadows, tile, points, lift, wanted, hn::Not(photographed));
+  return seen;
+}
+
+/// The share of a lamp's light that arrives, which is 1 outside its frustum. `map` is from
+/// `add_lamp_shadow`.
+inline Floats lamp_visibility(const Frame& frame, int map, const Points& place,
+                              const Points& normal) {
+  const LampShadow& lamp = frame.shadows->lamps[static_cast<std::size_t>(map)];
+  if (lamp.page.empty()) return all(1.0F);
+  const auto& [right, up, ahead] = lamp.axes;
+  Points from{place.x - all(lamp.place[0]), place.y - all(lamp.place[1]),
+              place.z - all(lamp.place[2])};
+  const Floats texel = dot(from, all(ahead)) * all(1 / lamp.texels_per_tangent);
+  from.x = from.x + normal.x * texel;
+  from.y = from.y + normal.y * texel;
+  const Floats distance = dot(from, all(ahead));
+  const Floats depth = all(1.0F) / hn::Max(distance, all(0.1F));
+  const auto on_page = [&](const Float3& axis, int side) HWY_ATTR {
+    return dot(from, all(axis)) * depth * all(lamp.texels_per_tangent) +
+           all(static_cast<float>(side - 1) / 2);
+  };
+  const Floats x = on_page(right, lamp.page.size.width);
+  const Floats y = on_page(up, lamp.page.size.height);
+  const Mask wanted = hn::And(distance > all(0.1F), lie_on(lamp.page, x, y));
+  if (hn::AllFalse(floats, wanted)) return all(1.0F);
+  // On a plane, inverse distance is linear across the page.
+  const Floats per_texel =
+      all(1 / lamp.texels_per_tangent) / hn::Min(dot(normal, from), all(-0.2F));
+  return all(1.0F) - hidden_on(lamp.page,
+                               {x, y, depth * all(1.006F), dot(normal, all(right)) * per_texel,
+                                dot(normal, all(up)) * per_texel},
+                               wanted);
 }
 
 }  // namespace crashreel::raster::HWY_NAMESPACE

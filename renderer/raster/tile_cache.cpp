@@ -4,7 +4,7 @@
 #include <tuple>
 
 #include "crashreel/renderer/raster/lamps.hpp"
-#include "crashreel/renderer/raster/shadow_casters.hpp"
+#include "crashreel/renderer/raster/shadows_in_view.hpp"
 
 namespace crashreel::raster {
 namespace {

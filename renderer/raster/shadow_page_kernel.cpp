@@ -1,0 +1,218 @@
+// Draws triangles into a shadow page. Each sample's value depends only on its own place, so every
+// instruction set gives the same page.
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "crashreel/renderer/raster/shadow_page_kernel.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <utility>
+
+#include "crashreel/renderer/raster/shadow_page.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace crashreel::raster::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr int run = 8;
+constexpr hn::CappedTag<float, 16> wide;
+constexpr hn::RebindToSigned<decltype(wide)> wide_ints;
+constexpr hn::CappedTag<float, run> narrow;
+constexpr int wide_lanes = static_cast<int>(hn::MaxLanes(wide));
+constexpr int narrow_lanes = static_cast<int>(hn::MaxLanes(narrow));
+constexpr int block_side = ShadowPage::block_side;
+
+constexpr int samples = 4;
+constexpr std::array<float, samples> sample_x{-0.125F, 0.375F, 0.125F, -0.375F};
+constexpr std::array<float, samples> sample_y{-0.375F, -0.125F, 0.375F, 0.125F};
+alignas(64) constexpr std::array<float, run> counting{0, 1, 2, 3, 4, 5, 6, 7};
+
+/// a·x + b·y + c
+struct Linear {
+  float a = 0;
+  float b = 0;
+  float c = 0;
+};
+
+/// The depth codes of every sample. Each row of texels is a row for each sample in turn.
+struct Samples {
+  ShadowPage& page;
+  float* codes;
+
+  [[nodiscard]] float* row(int y, std::size_t sample) const {
+    return codes + (std::ptrdiff_t{y} * samples + static_cast<int>(sample)) * page.size.width;
+  }
+  [[nodiscard]] std::int32_t* blocks(int block_row) const {
+    return page.blocks.data() + std::ptrdiff_t{block_row} * (page.size.width / block_side);
+  }
+};
+
+// Two triangles that share an edge get exactly opposite functions, so no sample falls between.
+HWY_INLINE Linear edge_from(const Eigen::Vector3f& from, const Eigen::Vector3f& to) {
+  return {from.y() - to.y(), to.x() - from.x(),
+          static_cast<float>(double{from.x()} * to.y() - double{to.x()} * from.y())};
+}
+
+// The texels whose samples may lie between two coordinates. It is empty if first > last.
+HWY_INLINE std::pair<int, int> texels_between(float low, float high, int count) {
+  const auto limit = static_cast<float>(count);
+  return {static_cast<int>(std::clamp(low + 0.5F, 0.0F, limit)),
+          static_cast<int>(std::clamp(high + 1.5F, 0.0F, limit)) - 1};
+}
+
+HWY_INLINE std::pair<int, int> span_in_row(const std::array<Linear, 3>& edges, float y, float left,
+                                           float right, int width) {
+  for (const Linear& edge : edges) {
+    if (edge.a == 0) continue;
+    const float crossing = -(edge.b * y + std::abs(edge.b) / 2 + edge.c) / edge.a;
+    left = edge.a > 0 ? std::max(left, crossing) : left;
+    right = edge.a < 0 ? std::min(right, crossing) : right;
+  }
+  return texels_between(left, right, width);
+}
+
+HWY_INLINE void draw_triangle(const Samples& target, PageTriangle corners) {
+  auto& [p, q, r] = corners;
+  float area = (q.x() - p.x()) * (r.y() - p.y()) - (q.y() - p.y()) * (r.x() - p.x());
+  if (area < 0) std::swap(q, r);
+  area = std::max(std::abs(area), 1e-12F);
+  for (Eigen::Vector3f& corner : corners) corner.z() = target.page.code_of(corner.z());
+  const Eigen::Vector3f low = p.cwiseMin(q).cwiseMin(r);
+  const Eigen::Vector3f high = p.cwiseMax(q).cwiseMax(r);
+  const std::array<Linear, 3> edges{edge_from(p, q), edge_from(q, r), edge_from(r, p)};
+  const float per_x = (edges[2].a * (q.z() - p.z()) + edges[0].a * (r.z() - p.z())) / area;
+  const float per_y = (edges[2].b * (q.z() - p.z()) + edges[0].b * (r.z() - p.z())) / area;
+  const bool thin = area < 2 * std::max(high.x() - low.x(), high.y() - low.y());
+  const Size size = target.page.size;
+  const auto all = [](float value) HWY_ATTR { return hn::Set(narrow, value); };
+
+  const auto [top, bottom] = texels_between(low.y(), high.y(), size.height);
+  for (int row = top; row <= bottom; ++row) {
+    const auto [first, last] =
+        high.x() - low.x() < run
+            ? texels_between(low.x(), high.x(), size.width)
+            : span_in_row(edges, static_cast<float>(row), low.x(), high.x(), size.width);
+    if (first > last) continue;
+    for (int block = first / block_side; thin && block <= last / block_side; ++block) {
+      std::int32_t& nearest = target.blocks(row / block_side)[block];
+      nearest = std::max(nearest, static_cast<std::int32_t>(high.z()));
+    }
+    for (std::size_t sample = 0; sample < samples; ++sample) {
+      const float y = static_cast<float>(row) + sample_y[sample];
+      if (y < low.y() || y > high.y()) continue;
+      float* const codes = target.row(row, sample);
+      for (int column = first / run * run; column < (last / run + 1) * run;
+           column += narrow_lanes) {
+        const auto x =
+            hn::Load(narrow, counting.data()) + all(static_cast<float>(column) + sample_x[sample]);
+        const auto inside = [&](const Linear& edge)
+                                HWY_ATTR { return x * all(edge.a) + all(edge.b * y + edge.c); };
+        const auto within =
+            hn::Min(hn::Min(inside(edges[0]), inside(edges[1])),
+                    hn::Min(inside(edges[2]), hn::Min(x - all(low.x()), all(high.x()) - x)));
+        const auto code = (x - all(p.x())) * all(per_x) + all(p.z() + (y - p.y()) * per_y);
+        const auto kept = hn::Min(hn::Max(code, all(low.z())), all(high.z()));
+        hn::StoreU(
+            hn::Max(hn::LoadU(narrow, codes + column), hn::IfThenElseZero(within >= all(0), kept)),
+            narrow, codes + column);
+      }
+    }
+  }
+}
+
+// Packs a row's texels, and widens the ranges of their columns.
+HWY_INLINE void resolve_row(const Samples& target, int row, float* nearest, float* farthest) {
+  const int width = target.page.size.width;
+  for (int column = 0; column < width; column += wide_lanes) {
+    const auto at = [&](std::size_t sample)
+                        HWY_ATTR { return hn::LoadU(wide, target.row(row, sample) + column); };
+    const auto near = hn::Max(hn::Max(at(0), at(1)), hn::Max(at(2), at(3)));
+    const auto far = hn::Min(hn::Min(at(0), at(1)), hn::Min(at(2), at(3)));
+    const auto zero = hn::Zero(wide);
+    // Beside an empty sample, every other counts with the nearest.
+    const auto middle = hn::IfThenElse(far > zero, (near + far) * hn::Set(wide, 0.5F),
+                                       hn::Min(near, hn::Set(wide, 1)));
+    auto count = hn::Set(wide, -1);
+    for (std::size_t sample = 0; sample < samples; ++sample)
+      count = count + hn::IfThenElseZero(at(sample) >= middle, hn::Set(wide, 1));
+    hn::StoreU(hn::ShiftLeft<17>(hn::ConvertTo(wide_ints, near)) |
+                   hn::ShiftLeft<2>(hn::ConvertTo(wide_ints, far)) |
+                   hn::ConvertTo(wide_ints, count),
+               wide_ints, target.page.texels.data() + std::ptrdiff_t{row} * width + column);
+    hn::StoreU(hn::Max(near, hn::LoadU(wide, nearest + column)), wide, nearest + column);
+    hn::StoreU(hn::Min(far, hn::LoadU(wide, farthest + column)), wide, farthest + column);
+  }
+}
+
+HWY_INLINE void resolve(const Samples& target) {
+  const Size size = target.page.size;
+  std::vector<float> nearest;
+  std::vector<float> farthest;
+  for (int top = 0; top < size.height; top += block_side) {
+    nearest.assign(static_cast<std::size_t>(size.width), 0);
+    farthest.assign(nearest.size(), ShadowPage::last_code);
+    for (int row = top; row <= std::min(top + block_side, size.height - 1); ++row)
+      resolve_row(target, row, nearest.data(), farthest.data());
+    std::int32_t* block = target.blocks(top / block_side);
+    for (std::size_t left = 0; left < nearest.size(); left += block_side, ++block) {
+      const std::size_t next = std::min(left + block_side, nearest.size() - 1);
+      float near = nearest[next];
+      float far = farthest[next];
+      for (std::size_t i = 0; i < block_side; i += narrow_lanes) {
+        near = std::max(near,
+                        hn::GetLane(hn::MaxOfLanes(narrow, hn::LoadU(narrow, &nearest[left + i]))));
+        far = std::min(far,
+                       hn::GetLane(hn::MinOfLanes(narrow, hn::LoadU(narrow, &farthest[left + i]))));
+      }
+      *block =
+          std::max(*block, static_cast<std::int32_t>(near)) << 16 | static_cast<std::int32_t>(far);
+    }
+  }
+}
+
+void fill_shadow_page(ShadowPage& page, std::span<const PageTriangle> triangles) {
+  constexpr std::size_t cache_line = 64;
+  thread_local std::vector<float> memory;
+  memory.assign(page.texels.size() * samples + cache_line / sizeof(float), 0);
+  void* start = memory.data();
+  std::size_t room = memory.size() * sizeof(float);
+  const Samples target{page, static_cast<float*>(std::align(cache_line, 1, start, room))};
+  for (const PageTriangle& triangle : triangles) draw_triangle(target, triangle);
+  resolve(target);
+}
+
+}  // namespace
+}  // namespace crashreel::raster::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace crashreel::raster {
+
+HWY_EXPORT(fill_shadow_page);
+
+ShadowPage draw_shadow_page(Size size, std::span<const PageTriangle> triangles) {
+  if (triangles.empty()) return {};
+  float low = triangles[0][0].z();
+  float high = low;
+  for (const PageTriangle& triangle : triangles) {
+    for (const Eigen::Vector3f& corner : triangle) {
+      low = std::min(low, corner.z());
+      high = std::max(high, corner.z());
+    }
+  }
+  // The margin keeps every code above 1 and under the last, whatever the rounding.
+  const float margin = 0.001F * (high - low) + 1e-5F * (std::abs(high) + 1);
+  ShadowPage page{size, low - margin, ShadowPage::last_code / (high - low + 2 * margin)};
+  page.texels.resize(static_cast<std::size_t>(size.width) * static_cast<std::size_t>(size.height));
+  page.blocks.resize(page.texels.size() / ShadowPage::block_side / ShadowPage::block_side);
+  HWY_DYNAMIC_DISPATCH(fill_shadow_page)(page, triangles);
+  return page;
+}
+
+}  // namespace crashreel::raster
+#endif

@@ -1,0 +1,166 @@
+#include "crashreel/renderer/raster/shadow_site.hpp"
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cmath>
+#include <utility>
+
+#include "crashreel/scenes/light/daylight.hpp"
+
+namespace crashreel::raster {
+namespace {
+
+std::uint64_t next_site_serial() {
+  static std::atomic<std::uint64_t> count = 0;
+  return ++count;
+}
+
+std::vector<Placed> fixed_parts_of(const Site& site) {
+  std::vector<Placed> parts;
+  for (const SiteObject& object : site.objects)
+    parts.insert(parts.end(), object.parts.begin(), object.parts.end());
+  return parts;
+}
+
+Vec3 toward_sun(const Site& site) { return daylight_of(site.light).to_sun.cast<double>(); }
+
+std::vector<Placed> casting_ground_of(const Site& site, bool sun_shines) {
+  if (!sun_shines || !site.ground_shown) return {};
+  return {sun_blocking_ground(site.ground, toward_sun(site))};
+}
+
+Transform sun_view_from(const Vec3& origin, const Vec3& sun) {
+  const Vec3 level = Vec3::UnitZ().cross(sun);
+  const Vec3 across = level.norm() > 1e-6 ? level.normalized() : Vec3::UnitX();
+  // A low sun draws each texel out along the ground, so they are made shorter that way.
+  const double stretch = std::clamp(0.6 / sun.z(), 1.0, 3.0);
+  Mat3 linear;
+  linear << across.transpose(), stretch * sun.cross(across).transpose(), 0, 0, 1;
+  return placement(-(linear * origin), linear);
+}
+
+std::size_t bytes_of(const ShadowPage& page) {
+  constexpr std::size_t bookkeeping = 200;
+  return bookkeeping + (page.texels.size() + page.blocks.size()) * sizeof(std::int32_t);
+}
+
+// The nearest and the farthest depth codes in a range of a page's texels.
+std::pair<int, int> codes_within(const ShadowPage& page, const Eigen::Array2i& low,
+                                 const Eigen::Array2i& high) {
+  constexpr int side = ShadowPage::block_side;
+  const Eigen::Array2i first = low.max(0) / side;
+  const Eigen::Array2i last = high.min(site_page_step) / side;
+  int nearest = 0;
+  int farthest = ShadowPage::last_code;
+  for (int row = first.y(); row <= last.y(); ++row) {
+    const std::int32_t* const blocks =
+        page.blocks.data() + std::ptrdiff_t{row} * (site_page_side / side);
+    for (int column = first.x(); column <= last.x(); ++column) {
+      nearest = std::max(nearest, blocks[column] >> 16);
+      farthest = std::min(farthest, blocks[column] & ShadowPage::last_code);
+    }
+  }
+  return {nearest, farthest};
+}
+
+}  // namespace
+
+SiteShadows::SiteShadows(std::shared_ptr<const Site> site, std::size_t most_bytes)
+    : site_(std::move(site)),
+      most_bytes_(most_bytes),
+      serial_(next_site_serial()),
+      sun_shines_(daylight_of(site_->light).sun_shines),
+      objects_(fixed_parts_of(*site_)),
+      ground_(casting_ground_of(*site_, sun_shines_)),
+      contacts_(*site_) {
+  const Box3 all = objects_.bounds().merged(ground_.bounds());
+  to_sun_view_ =
+      sun_view_from(all.isEmpty() ? Vec3::Zero() : Vec3(all.center()), toward_sun(*site_));
+  if (!all.isEmpty()) bounds_ = all.transformed(to_sun_view_);
+}
+
+std::shared_ptr<const SiteShadows::Slot> SiteShadows::shared_page(const PageKey& key) const {
+  std::unique_lock lock(mutex_);
+  const auto [place, is_new] = recent_.try_emplace(key);
+  if (is_new) {
+    auto older = older_.extract(key);
+    place->second = older ? std::move(older.mapped()) : std::make_shared<Slot>();
+  }
+  const std::shared_ptr<Slot> slot = place->second;
+  lock.unlock();
+
+  std::call_once(slot->made, [&] {
+    const double texel = shadow_texel(key.level);
+    PageView view(to_sun_view_, Vec2(key.column, key.row) * site_page_step * texel,
+                  {site_page_side, site_page_side}, texel);
+    objects_.add_to(view);
+    ground_.add_to(view);
+    slot->page = view.draw();
+  });
+  if (!is_new) return slot;
+  lock.lock();
+  recent_bytes_ += bytes_of(slot->page);
+  if (recent_bytes_ > most_bytes_ / 2) {
+    older_ = std::exchange(recent_, {});
+    older_bytes_ = std::exchange(recent_bytes_, 0);
+  }
+  return slot;
+}
+
+const ShadowPage& SiteShadows::page(const PageKey& key) const {
+  struct Remembered {
+    std::uint64_t serial = 0;
+    PageKey key{};
+    std::shared_ptr<const Slot> slot{};
+  };
+  thread_local std::array<Remembered, 256> remembered;
+  Remembered& own = remembered[static_cast<std::size_t>((key.column & 7) + (key.row & 7) * 8 +
+                                                        (key.level & 3) * 64)];
+  if (own.serial != serial_ || own.key != key) own = {serial_, key, shared_page(key)};
+  return own.slot->page;
+}
+
+Sunlight SiteShadows::sunlight_in(Box3 box, double texel) const {
+  constexpr double most_texels_across = 48;
+  constexpr double filter_reach = 3;
+  if (bounds_.isEmpty() || box.min().z() > bounds_.max().z()) return Sunlight::all_lit;
+  const double least = std::max(texel, box.sizes().head<2>().maxCoeff() / most_texels_across);
+  int level = 0;
+  while (level < shadow_levels - 1 && shadow_texel(level) < least) ++level;
+  const double size = shadow_texel(level);
+  box.min().head<2>().array() -= filter_reach * size;
+  box.max().head<2>().array() += filter_reach * size;
+  const Box3 shaded = box.intersection(bounds_);
+  if ((shaded.sizes().head<2>().array() < 0).any()) return Sunlight::all_lit;
+
+  const Eigen::Array2d low = (shaded.min().head<2>() / size).array().floor();
+  const Eigen::Array2d high = (shaded.max().head<2>() / size).array().floor();
+  const Eigen::Array2i first = (low / site_page_step).floor().cast<int>();
+  const Eigen::Array2i last = (high / site_page_step).floor().cast<int>();
+  bool lit = true;
+  bool dark = shaded.sizes().head<2>() == box.sizes().head<2>();
+  for (int row = first.y(); row <= last.y(); ++row) {
+    for (int column = first.x(); column <= last.x(); ++column) {
+      const ShadowPage& one = page({level, column, row});
+      dark = dark && !one.empty();
+      if (one.empty()) continue;
+      const Eigen::Array2i corner = Eigen::Array2i(column, row) * site_page_step;
+      const auto [nearest, farthest] =
+          codes_within(one, low.cast<int>() - corner, high.cast<int>() - corner);
+      const auto code = [&](double height) { return one.code_of(static_cast<float>(height)); };
+      lit = lit && static_cast<float>(nearest) <= std::max(code(box.min().z() + 0.005), 0.0F);
+      dark = dark && static_cast<float>(farthest) > std::max(code(box.max().z() + 4 * size), 0.0F);
+      if (!lit && !dark) return Sunlight::mixed;
+    }
+  }
+  if (lit) return Sunlight::all_lit;
+  return dark ? Sunlight::all_dark : Sunlight::mixed;
+}
+
+std::size_t SiteShadows::bytes_held() const {
+  const std::scoped_lock lock(mutex_);
+  return recent_bytes_ + older_bytes_;
+}
+
+}  // namespace crashreel::raster

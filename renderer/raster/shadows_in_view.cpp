@@ -1,0 +1,252 @@
+#include "crashreel/renderer/raster/shadows_in_view.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace crashreel::raster {
+namespace {
+
+constexpr double finest_moving_texel = 0.02;
+constexpr int largest_moving_page = 256;
+
+Float3 three_floats(const Vec3& vector) {
+  const Eigen::Vector3f narrow = vector.cast<float>();
+  return {narrow.x(), narrow.y(), narrow.z()};
+}
+
+Box3 box_from_eye(const PlaceBox& box) {
+  return {Vec3(box.low[0], box.low[1], box.low[2]), Vec3(box.high[0], box.high[1], box.high[2])};
+}
+
+Box3 turned(const Box3& box, const Mat3& linear) {
+  const Vec3 middle = linear * box.center();
+  const Vec3 half = linear.cwiseAbs() * box.sizes() / 2;
+  return {middle - half, middle + half};
+}
+
+int page_side_for(double texels) { return (static_cast<int>(texels) + 16) / 16 * 16; }
+
+// The first parts that are of one thing. A vehicle's parts follow one another, and the same
+// vehicle far off is another instant of it.
+std::span<const Placed> first_group(std::span<const Placed> meshes) {
+  const Placed& first = meshes.front();
+  Box3 bounds = first.bounds();
+  std::size_t count = 1;
+  for (; count < meshes.size(); ++count) {
+    const Placed& part = meshes[count];
+    if (part.vehicle != first.vehicle || part.opacity != first.opacity) break;
+    if (part.of_site != first.of_site || part.mesh == first.mesh) break;
+    const Box3 own = part.bounds();
+    if (bounds.exteriorDistance(own) > 1) break;
+    bounds.extend(own);
+  }
+  return meshes.first(count);
+}
+
+// The texel that suits the shadow of a box, if any of that shadow may be seen.
+std::optional<double> texel_for_shadow(const Box3& bounds, const Site& site, const Vec3& down_sun,
+                                       const Projector& projector, double coarsening) {
+  constexpr double longest_shadow = 400;
+  // It is followed a little below the ground at both its ends, for slopes.
+  const Vec3 top = at_height(in_plan(bounds.center()), bounds.max().z());
+  double fall = 0;
+  for (int end = 0; end < 2; ++end)
+    fall = std::max(fall, top.z() - site.ground.height(in_plan(Vec3(top + down_sun * fall))) + 0.5);
+  fall = std::min(fall, longest_shadow / down_sun.norm());
+  const Box3 reach = bounds.merged(bounds.translated(down_sun * fall));
+  const Transform to_camera = projector.camera_from();
+  if (!projector.may_see(reach, to_camera)) return std::nullopt;
+  return std::max(finest_moving_texel,
+                  (0.8 + 0.5 * coarsening) / projector.largest_scale(reach, to_camera));
+}
+
+// The pages are laid out from the thing's own origin, so its shadow's edge does not crawl as it
+// moves. A long thing has several.
+void add_moving_shadow(FrameShadows& shadows, std::span<const Placed> parts,
+                       const Projector& projector, double coarsening) {
+  constexpr double most_texels_across = 2000;
+  constexpr double border = 2;
+  const Mat3 linear = shadows.site->to_sun_view().linear();
+  const Transform from_eye = placement(-(linear * shadows.eye), linear);
+  Box3 bounds;
+  Box3 seen;
+  for (const Placed& part : parts) {
+    if (!casts_shadow(part)) continue;
+    bounds.extend(part.bounds());
+    seen.extend(part.mesh->bounds.transformed(from_eye * part.to_world));
+  }
+  if (bounds.isEmpty()) return;
+  const auto suited = texel_for_shadow(bounds, shadows.site->site(), -linear.inverse().col(2),
+                                       projector, coarsening);
+  if (!suited) return;
+  const double texel = std::max(*suited, seen.sizes().head<2>().maxCoeff() / most_texels_across);
+  const Vec2 anchor = in_plan(Vec3(from_eye * parts.front().to_world.translation()));
+  const Vec2 low = ((in_plan(seen.min()) - anchor) / texel).array().floor() - border;
+  const Vec2 extent = (in_plan(seen.max()) - anchor) / texel - low + Vec2::Constant(border);
+
+  constexpr int step = largest_moving_page - 1;
+  for (int top = 0; top < extent.y(); top += step) {
+    for (int left = 0; left < extent.x(); left += step) {
+      const Size size{std::min(page_side_for(extent.x() - left), largest_moving_page),
+                      std::min(page_side_for(extent.y() - top), largest_moving_page)};
+      const Vec2 corner = anchor + (low + Vec2(left, top)) * texel;
+      PageView view(from_eye, corner, size, texel);
+      for (const Placed& part : parts) view.add(part);
+      ShadowPage page = view.draw();
+      if (page.empty()) continue;
+      const Vec2 end = corner + Vec2(std::min<double>(extent.x() - left, step),
+                                     std::min<double>(extent.y() - top, step)) *
+                                    texel;
+      const float opacity = parts.front().opacity;
+      shadows.moving.push_back(
+          {.page = std::move(page),
+           .corner = {static_cast<float>(corner.x()), static_cast<float>(corner.y())},
+           .texel = static_cast<float>(texel),
+           .strength = opacity * opacity,
+           .bounds = Box3(at_height(corner, -horizon_distance), at_height(end, seen.max().z()))});
+    }
+  }
+}
+
+void add_moving_contacts(std::span<const Placed> parts, const Site& site,
+                         const Projector& projector, std::vector<Contact>& contacts) {
+  if (parts.front().vehicle >= 0) return add_underside(parts, contacts);
+  const Vec3 reach = Vec3::Constant(longest_contact_reach);
+  for (const Placed& part : parts) {
+    if (!casts_shadow(part)) continue;
+    const Box3 bounds(part.bounds().min() - reach, part.bounds().max() + reach);
+    if (projector.may_see(bounds, projector.camera_from())) add_feet(part, site.ground, contacts);
+  }
+}
+
+void place_eye(FrameShadows& shadows) {
+  const Transform& to_sun_view = shadows.site->to_sun_view();
+  shadows.eye_in_sun_view = to_sun_view * shadows.eye;
+  for (std::size_t level = 0; level < shadow_levels; ++level) {
+    for (std::size_t axis = 0; axis < 2; ++axis) {
+      const double texels =
+          shadows.eye_in_sun_view[static_cast<int>(axis)] / shadow_texel(static_cast<int>(level));
+      const double page = std::floor(texels / site_page_step);
+      shadows.eye_page[level][axis] = static_cast<int>(page);
+      shadows.eye_texel[level][axis] = static_cast<float>(texels - page * site_page_step);
+    }
+  }
+  shadows.sun_x = three_floats(to_sun_view.linear().row(0));
+  shadows.sun_y = three_floats(to_sun_view.linear().row(1));
+  const Mat3 steps = to_sun_view.linear().inverse();
+  shadows.sun_steps = {three_floats(steps.col(0)), three_floats(steps.col(1)),
+                       three_floats(steps.col(2))};
+}
+
+template <class Visit>
+void for_each_moving_shadow(const FrameShadows& shadows, const Box3& in_sun_view,
+                            const Visit& visit) {
+  const auto meets = [&](const Box3& bounds) { return bounds.intersects(in_sun_view); };
+  shadows.moving_tree.search(meets, [&](std::size_t i) {
+    if (meets(shadows.moving[i].bounds)) visit(shadows.moving[i]);
+  });
+}
+
+// From 1 down to 0, as a pixel on the ground grows from a quarter of the reach to half of it.
+float share_shown(const Frame& frame, double reach, double distance, double height) {
+  const double graze =
+      frame.orthographic ? std::abs(frame.ahead[2]) : (std::abs(height) + 1) / distance;
+  const double pixel = frame.pixel_size * (frame.orthographic ? 1 : distance);
+  const double pixels = reach / pixel * std::sqrt(std::clamp(graze, 0.02, 1.0));
+  return static_cast<float>(std::clamp(pixels / 2 - 1, 0.0, 1.0));
+}
+
+}  // namespace
+
+FrameShadows shadows_in_view(const SiteShadows& site, std::span<const Placed> moving,
+                             const Projector& projector, double coarsening) {
+  FrameShadows shadows{.site = &site, .eye = projector.eye};
+  place_eye(shadows);
+  std::vector<Contact> contacts;
+  while (!moving.empty()) {
+    const auto parts = first_group(moving);
+    moving = moving.subspan(parts.size());
+    // The rest is debris, which is too small to cast.
+    if (parts.front().vehicle < 0 && !parts.front().of_site) continue;
+    if (site.sun_shines()) add_moving_shadow(shadows, parts, projector, coarsening);
+    add_moving_contacts(parts, site.site(), projector, contacts);
+  }
+  shadows.moving_tree =
+      BoundsTree(shadows.moving.size(), 4, [&](std::size_t i) { return shadows.moving[i].bounds; });
+  shadows.moving_contacts = Contacts(std::move(contacts));
+  return shadows;
+}
+
+int add_lamp_shadow(FrameShadows& shadows, const LampFrustum& frustum,
+                    std::span<const Placed> moving) {
+  constexpr double finest_tangent = 0.004;
+  constexpr double most_texels = 70'000;
+  const double texel = std::max(
+      finest_tangent, std::sqrt(4 * frustum.half_width * frustum.half_height / most_texels));
+  const Size size{page_side_for(2 * frustum.half_width / texel),
+                  page_side_for(2 * frustum.half_height / texel)};
+  const Mat3 turn = frustum.to_world.linear();
+  const Vec3 place = frustum.to_world.translation();
+  const Vec3 right = -turn.col(1);
+  Mat3 linear;
+  linear << (right / texel + turn.col(0) * (size.width - 1) / 2).transpose(),
+      (turn.col(2) / texel + turn.col(0) * (size.height - 1) / 2).transpose(),
+      turn.col(0).transpose();
+  PageView view(placement(-(linear * place), linear), size, texel, frustum.reach);
+  shadows.site->objects().add_to(view);
+  for (const Placed& part : moving) {
+    const bool solid = part.opacity == 1 && (part.vehicle >= 0 || part.of_site);
+    if (solid && (part.vehicle < 0 || part.vehicle != frustum.vehicle)) view.add(part);
+  }
+  shadows.lamps.push_back(
+      {view.draw(),
+       three_floats(place - shadows.eye),
+       {three_floats(right), three_floats(turn.col(2)), three_floats(turn.col(0))},
+       static_cast<float>(1 / texel)});
+  return static_cast<int>(shadows.lamps.size()) - 1;
+}
+
+TileShadows shadows_within(const Frame& frame, const PlaceBox& box) {
+  TileShadows found{.box = box};
+  const FrameShadows& shadows = *frame.shadows;
+  const Box3 places = box_from_eye(box);
+  if (places.isEmpty()) return found;
+  if (shadows.site->sun_shines()) {
+    const Box3 in_sun_view = turned(places, shadows.site->to_sun_view().linear());
+    const double farthest = places.min().cwiseAbs().cwiseMax(places.max().cwiseAbs()).norm();
+    found.site = shadows.site->sunlight_in(
+        in_sun_view.translated(shadows.eye_in_sun_view),
+        pixels_per_texel * frame.pixel_size * (frame.orthographic ? 1 : farthest));
+    for_each_moving_shadow(shadows, in_sun_view,
+                           [&](const MovingShadow& one) { found.moving.push_back(&one); });
+  }
+  const Box3 in_world = places.translated(shadows.eye);
+  const auto take = [&](const Contact& contact, bool moves) {
+    const Vec3 centre = contact.centre - shadows.eye;
+    // A vehicle's is wider than its reach, and must not lift off the road in the distance.
+    const double reach = contact.reach + 4 * contact.half_width;
+    const float strength = contact.strength * share_shown(frame, reach, centre.norm(), centre.z());
+    if (strength > 0) found.contacts.push_back({&contact, three_floats(centre), strength, moves});
+  };
+  shadows.moving_contacts.near(in_world, [&](const Contact& contact) { take(contact, true); });
+  const double nearest = places.exteriorDistance(Vec3(Vec3::Zero()));
+  const double height = std::max(-places.min().z(), places.max().z());
+  if (share_shown(frame, longest_contact_reach, std::max(nearest - 4, 0.1), height + 2) > 0)
+    shadows.site->contacts().near(in_world, [&](const Contact& contact) { take(contact, false); });
+  return found;
+}
+
+bool moving_shadows_reach(const Frame& frame, const PlaceBox& box) {
+  const FrameShadows& shadows = *frame.shadows;
+  const Box3 places = box_from_eye(box);
+  if (places.isEmpty()) return false;
+  bool reached = false;
+  for_each_moving_shadow(shadows, turned(places, shadows.site->to_sun_view().linear()),
+                         [&](const MovingShadow& /*shadow*/) { reached = true; });
+  shadows.moving_contacts.near(places.translated(shadows.eye),
+                               [&](const Contact& /*contact*/) { reached = true; });
+  return reached;
+}
+
+}  // namespace crashreel::raster
