@@ -28,6 +28,7 @@ inline constexpr int lattice_period = 4096;
 
 using Float2 = std::array<float, 2>;
 using Float3 = std::array<float, 3>;
+using Float4 = std::array<float, 4>;
 
 /// A box of places, in world axes from the eye. It is empty if `low` is above `high`.
 struct PlaceBox {
@@ -79,18 +80,30 @@ struct GroundPrimitive : Primitive {
   Facing facing = Facing::toward;
 };
 
-/// Colour that varies across a primitive.
-struct Pattern {
-  /// Texture coordinates, or else red, green and blue. Times inverse depth, unless orthographic.
-  std::array<Slope, 3> values{};
-  std::int32_t texture = -1;  ///< In the frame's textures, if it has one.
+/// Three quantities across a primitive, as slopes that a short vector can evaluate at once. Each is
+/// times the fourth, which is the inverse depth. In an orthographic view they are left as they are.
+struct Varyings {
+  Float4 at_corner{};
+  Float4 per_x{};
+  Float4 per_y{};
+};
+
+/// In place of the number of a texture.
+inline constexpr std::int32_t corner_colors = -1;
+inline constexpr std::int32_t one_color = -2;
+
+/// What is the same all over a primitive. It is copied as four words.
+struct Coating {
+  std::int32_t material = 0;         ///< An sRGB pixel, with the `Finish` in place of its alpha.
+  std::int32_t texture = one_color;  ///< In the frame's textures.
+  /// In the frame's patterns: texture coordinates, or else red, green and blue.
+  std::int32_t pattern = 0;
+  float bend = 0;  ///< The square of how much `normal` changes across a pixel.
 };
 
 struct ObjectPrimitive : Primitive {
-  std::int32_t corner = 0;        ///< `left`, with `top` in the upper half, to be read in one step.
-  std::int32_t material = 0;      ///< An sRGB pixel, with the `Finish` in place of its alpha.
-  std::array<Slope, 3> normal{};  ///< In world axes, and times inverse depth unless orthographic.
-  std::int32_t pattern = -1;      ///< In the frame's patterns, if it has one.
+  Varyings normal{};  ///< In world axes.
+  Coating coating{};
   float opacity = 1;
   bool has_holes = false;  ///< Its texture is cut out.
 };
@@ -149,7 +162,7 @@ struct Frame {
   std::vector<GroundPrimitive> ground{};
   std::vector<Crease> creases{};
   std::vector<ObjectPrimitive> objects{};  ///< The more opaque first.
-  std::vector<Pattern> patterns{};
+  std::vector<Varyings> patterns{};
   std::vector<const Texture*> textures{};
   std::size_t site_objects = 0;  ///< How many of the first of them never move.
 

@@ -141,21 +141,6 @@ HWY_INLINE Floats value_at(const Slope& slope, Floats x, Floats y) {
   return all(slope.at_corner) + all(slope.per_y) * y + all(slope.per_x) * x;
 }
 
-/// A `Slope` for each lane.
-struct Slopes {
-  Floats at_corner;
-  Floats per_x;
-  Floats per_y;
-
-  [[nodiscard]] HWY_INLINE Floats at(Floats x, Floats y) const {
-    return at_corner + per_y * y + per_x * x;
-  }
-};
-
-HWY_INLINE Slopes all(const Slope& slope) {
-  return {all(slope.at_corner), all(slope.per_x), all(slope.per_y)};
-}
-
 inline float in_pixels(int subpixel_count) {
   return static_cast<float>(subpixel_count) / subpixels;
 }
@@ -178,6 +163,26 @@ HWY_INLINE Points scaled(const Points& points, Floats gain) {
 }
 HWY_INLINE Points normalized(const Points& points) {
   return scaled(points, all(1.0F) / hn::Sqrt(dot(points, points) + all(1e-30F)));
+}
+
+/// Four numbers for each lane.
+struct Quads {
+  Floats first;
+  Floats second;
+  Floats third;
+  Floats fourth;
+};
+
+HWY_INLINE Quads all(const Float4& values) {
+  return {all(values[0]), all(values[1]), all(values[2]), all(values[3])};
+}
+
+/// Reads a lane's four after another's.
+HWY_INLINE Quads quads_from(const Float4* values) {
+  Quads quads;
+  hn::LoadInterleaved4(floats, values->data(), quads.first, quads.second, quads.third,
+                       quads.fourth);
+  return quads;
 }
 
 /// Points that are to be lit, in world axes.

@@ -83,8 +83,8 @@ HWY_INLINE AddedLight light_of_lamps(const Frame& frame, const TileLight& light,
           scaled(lamps.specular, exposure)};
 }
 
-/// The finished sRGB levels of points on objects or in a scan.
-HWY_INLINE Colors lit_levels(const Frame& frame, const TileLight& light,
+/// The light that reaches the eye from points on objects or in a scan.
+HWY_INLINE Colors light_from(const Frame& frame, const TileLight& light,
                              const SurfacePoints& points, const Materials& materials) {
   const Visibility seen =
       visibility_at(frame, light.shadows, points, materials.are(Finish::photographed),
@@ -95,7 +95,13 @@ HWY_INLINE Colors lit_levels(const Frame& frame, const TileLight& light,
             frame, light, points, spread,
             hn::IfThenElseZero(materials.are(Finish::retroreflective), all(sign_retroreflection)));
       });
-  return displayed(through_air(frame.lighting, leaving, points));
+  return through_air(frame.lighting, leaving, points);
+}
+
+/// The same as finished sRGB levels.
+HWY_INLINE Colors lit_levels(const Frame& frame, const TileLight& light,
+                             const SurfacePoints& points, const Materials& materials) {
+  return displayed(light_from(frame, light, points, materials));
 }
 
 /// The same for the ground, whose slope is in `relief`, a gain on its sRGB colour. `painted` is the

@@ -1,7 +1,6 @@
 #include "crashreel/renderer/raster/object_primitives.hpp"
 
 #include <algorithm>
-#include <optional>
 
 #include "crashreel/renderer/projection/detail.hpp"
 #include "crashreel/scenes/geometry/texture.hpp"
@@ -29,8 +28,8 @@ Eigen::Vector3f to_eye(const Projector& projector, const Vec3& camera) {
 // What a triangle has at its corners, and all over.
 struct FaceLook {
   CornerValues normals{};
-  std::optional<CornerValues> pattern{};
-  std::int32_t texture = -1;
+  CornerValues pattern{};
+  std::int32_t texture = one_color;
   std::int32_t material = 0;
   float opacity = 1;
 };
@@ -38,8 +37,6 @@ struct FaceLook {
 void add_unclipped(Frame& frame, const Primitive& outline, const ScreenTriangle& vertices,
                    const FaceLook& look) {
   ObjectPrimitive& primitive = frame.objects.emplace_back(ObjectPrimitive{outline});
-  primitive.corner = outline.left | outline.top << 16;
-  primitive.material = look.material;
   primitive.opacity = look.opacity;
   // Fitted to the snapped corners, so that no sample of a sliver lies beyond their depths.
   const auto snapped = [&](std::size_t i) -> Vec2 {
@@ -48,20 +45,25 @@ void add_unclipped(Frame& frame, const Primitive& outline, const ScreenTriangle&
   const SlopeFit fit(snapped(0), snapped(1), snapped(2), primitive);
   primitive.inverse_depth =
       fit(vertices[0]->inverse_depth, vertices[1]->inverse_depth, vertices[2]->inverse_depth);
-  const auto slopes_of = [&](const CornerValues& values) -> std::array<Slope, 3> {
+  const auto vary = [&](const CornerValues& values, Varyings& varyings) -> Eigen::Array4f {
     const auto weighted = [&](std::size_t i) -> Eigen::Array4f {
-      return values[i] * (frame.orthographic ? 1 : static_cast<float>(vertices[i]->inverse_depth));
+      const auto inverse_depth = static_cast<float>(vertices[i]->inverse_depth);
+      return values[i] * (frame.orthographic ? 1 : inverse_depth) +
+             Eigen::Array4f(0, 0, 0, 1) * inverse_depth;
     };
-    const auto [at, per_x, per_y] = fit.of<float>(weighted(0), weighted(1), weighted(2));
-    return {
-        {{at[0], per_x[0], per_y[0]}, {at[1], per_x[1], per_y[1]}, {at[2], per_x[2], per_y[2]}}};
+    const auto [at_corner, per_x, per_y] = fit.of<float>(weighted(0), weighted(1), weighted(2));
+    Eigen::Array4f::Map(varyings.at_corner.data()) = at_corner;
+    Eigen::Array4f::Map(varyings.per_x.data()) = per_x;
+    Eigen::Array4f::Map(varyings.per_y.data()) = per_y;
+    return per_x * per_x + per_y * per_y;
   };
-  primitive.normal = slopes_of(look.normals);
-  if (!look.pattern) return;
-  primitive.pattern = static_cast<std::int32_t>(frame.patterns.size());
+  const Eigen::Array4f change = vary(look.normals, primitive.normal);
+  primitive.coating = {look.material, look.texture, 0, change[0] + change[1] + change[2]};
+  if (look.texture == one_color) return;
+  primitive.coating.pattern = static_cast<std::int32_t>(frame.patterns.size());
   primitive.has_holes =
       look.texture >= 0 && frame.textures[static_cast<std::size_t>(look.texture)]->cut_out;
-  frame.patterns.push_back({slopes_of(*look.pattern), look.texture});
+  vary(look.pattern, frame.patterns.emplace_back());
 }
 
 void add_object_triangle(Frame& frame, const Projector& projector, const ScreenTriangle& triangle,
@@ -81,14 +83,13 @@ void add_object_triangle(Frame& frame, const Projector& projector, const ScreenT
         };
         FaceLook piece = look;
         piece.normals = blended(look.normals);
-        if (look.pattern) piece.pattern = blended(*look.pattern);
+        if (look.texture != one_color) piece.pattern = blended(look.pattern);
         add_unclipped(frame, outline, vertices, piece);
       });
 }
 
-// A face's texture coordinates or its corners' colours, if it has either.
-std::optional<CornerValues> pattern_of(const Mesh& mesh, std::size_t face, bool textured) {
-  if (!textured && mesh.corner_colors.empty()) return std::nullopt;
+// A face's texture coordinates or its corners' colours.
+CornerValues pattern_of(const Mesh& mesh, std::size_t face, bool textured) {
   const auto at = [&](std::size_t i) -> Eigen::Array4f {
     if (textured)
       return {mesh.texture_coordinates[face][i].x(), mesh.texture_coordinates[face][i].y(), 0, 0};
@@ -167,6 +168,7 @@ void add_mesh(Frame& frame, const Projector& projector, const Placed& placed,
   const Material* last = nullptr;
   const auto first_texture = static_cast<std::int32_t>(frame.textures.size());
   for (const auto& texture : mesh.textures) frame.textures.push_back(texture.get());
+  const std::int32_t untextured = mesh.corner_colors.empty() ? one_color : corner_colors;
   FaceLook look{.opacity = placed.opacity};
   for (std::size_t face = 0; face < mesh.triangles.size(); ++face) {
     const Triangle& corners = mesh.triangles[face];
@@ -185,8 +187,8 @@ void add_mesh(Frame& frame, const Projector& projector, const Placed& placed,
     const bool textured =
         material.texture < mesh.textures.size() && !mesh.texture_coordinates.empty();
     look.normals = {normal(0), normal(1), normal(2)};
-    look.pattern = pattern_of(mesh, face, textured);
-    look.texture = textured ? first_texture + material.texture : -1;
+    look.texture = textured ? first_texture + material.texture : untextured;
+    if (look.texture != one_color) look.pattern = pattern_of(mesh, face, textured);
     add_object_triangle(frame, projector, triangle, look);
   }
   if (!pass.of_site || !frame.over_backdrop) add_seams(frame, projector, placed, mesh, pass);

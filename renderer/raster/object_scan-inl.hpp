@@ -83,12 +83,16 @@ inline Floats cut_out_cover(const ObjectPrimitive& primitive, const ObjectScan& 
                             Ints row) {
   const Floats x = to_floats(column + all(scan.tile.left - primitive.left));
   const Floats y = to_floats(row + all(scan.tile.top - primitive.top));
-  const Pattern& pattern = scan.frame.patterns[static_cast<std::size_t>(primitive.pattern)];
-  const Perspective view = perspective_at(scan.frame, all(primitive.inverse_depth), x, y);
-  return texture_at(*scan.frame.textures[static_cast<std::size_t>(pattern.texture)],
-                    footprint_of(all(pattern.values[0]), all(pattern.values[1]), view, x, y))
-             .alpha *
-         all(1.0F / 255);
+  const Varyings& pattern =
+      scan.frame.patterns[static_cast<std::size_t>(primitive.coating.pattern)];
+  const auto value = [&](std::size_t i) HWY_ATTR {
+    return value_at({pattern.at_corner[i], pattern.per_x[i], pattern.per_y[i]}, x, y);
+  };
+  const TexelFootprint footprint = footprint_of(
+      scan.frame, {value(0), value(1), value(2), value(3)}, all(pattern.per_x), all(pattern.per_y));
+  const Texture& texture =
+      *scan.frame.textures[static_cast<std::size_t>(primitive.coating.texture)];
+  return texture_at(texture, footprint).alpha * all(1.0F / 255);
 }
 
 template <std::size_t count, bool has_holes>

@@ -27,9 +27,19 @@ struct Fragments {
   alignas(64) List<std::int32_t> primitive;
   alignas(64) List<std::int32_t> slot;   ///< In `layer_colors`.
   alignas(64) List<std::int32_t> cover;  ///< The sum of `cover_of` over its samples.
-  alignas(64) List<float> x;             ///< Its centroid, in pixels from its primitive's corner.
+  alignas(64) List<float> x;             ///< Its centroid, in pixels from the tile's first.
   alignas(64) List<float> y;
-  alignas(64) std::array<List<float>, 3> place;
+  alignas(64) List<Float4> normal;  ///< As `Varyings`.
+  alignas(64) List<Float4> coating;
+  alignas(64) List<std::int32_t> color;
+
+  /// What each step leaves for the next. Short loops let the processor overlap their turns.
+  struct Shading {
+    SurfacePoints points;
+    Materials materials;
+    Colors light;
+  };
+  std::array<Shading, most / lanes> vectors;
 
   std::array<std::uint8_t, tile_pixels> layers;  ///< For each vector of pixels.
   alignas(64) std::array<std::int32_t, most> layer_primitives;
@@ -90,157 +100,135 @@ void find_fragments(const Frame& frame, const SampleBuffers& buffers, std::uint3
     hn::StoreU(all(list->data()[total - 1]), ints, list->data() + total);
 }
 
-/// Reads one member from a record for each lane.
-template <class Record>
-class Records {
- public:
-  HWY_INLINE Records(const std::vector<Record>& records, Ints index)
-      : first_(records.data()),
-        one_(first_ + hn::GetLane(index)),
-        same_(hn::AllTrue(ints, index == all(hn::GetLane(index)))),
-        words_(index * all(std::int32_t{sizeof(Record) / 4})) {}
-
-  /// `member(record)` returns a reference to a float or an int32.
-  template <class Member>
-  HWY_INLINE auto operator()(const Member& member) const {
-    if (same_) return all(member(*one_));
-    const auto& in_first = member(*first_);
-    return hn::GatherIndex(hn::DFromV<decltype(all(in_first))>(), &in_first, words_);
+/// `x` and `y` count pixels from the corner of the primitive.
+HWY_INLINE void evaluate(const Varyings& varyings, float x, float y, Float4& values) {
+  const hn::CappedTag<float, 4> four;
+  for (std::size_t i = 0; i < values.size(); i += hn::Lanes(four)) {
+    const auto part = [&](const Float4& from) HWY_ATTR { return hn::LoadU(four, from.data() + i); };
+    hn::StoreU(part(varyings.at_corner) + part(varyings.per_y) * hn::Set(four, y) +
+                   part(varyings.per_x) * hn::Set(four, x),
+               four, values.data() + i);
   }
+}
 
-  /// `member(record)` returns a reference to a `Slope`.
-  template <class Member>
-  HWY_INLINE Slopes slopes(const Member& member) const {
-    return {(*this)([&](const Record& record) -> auto& { return member(record).at_corner; }),
-            (*this)([&](const Record& record) -> auto& { return member(record).per_x; }),
-            (*this)([&](const Record& record) -> auto& { return member(record).per_y; })};
-  }
-
- private:
-  const Record* first_;
-  const Record* one_;
-  bool same_;
-  Ints words_;
-};
-
-using Primitives = Records<ObjectPrimitive>;
-
-/// Finds each fragment's centroid, which cannot lie off its primitive as its pixel's middle can.
-inline PlaceBox locate_fragments(const Frame& frame, const Tile& tile, Fragments& fragments) {
-  PlaceBounds bounds;
+/// A fragment's centroid cannot lie off its primitive, as its pixel's middle can.
+inline void find_centroids(Fragments& fragments) {
   for (int i = 0; i < fragments.count; i += lanes) {
-    const Primitives primitives(frame.objects, hn::Load(ints, fragments.primitive.data() + i));
     const Ints slot = hn::Load(ints, fragments.slot.data() + i);
     const Ints cover = hn::Load(ints, fragments.cover.data() + i);
     const Floats per_sample = all(1.0F / subpixels) / to_floats(cover & all(1023));
-    const Ints column = (hn::ShiftRight<2>(slot) & all(28)) + (slot & all(3)) + all(tile.left);
-    const Ints row =
-        (hn::ShiftRight<5>(slot) & all(12)) + (hn::ShiftRight<2>(slot) & all(3)) + all(tile.top);
+    const Ints column = (hn::ShiftRight<2>(slot) & all(28)) + (slot & all(3));
+    const Ints row = (hn::ShiftRight<5>(slot) & all(12)) + (hn::ShiftRight<2>(slot) & all(3));
     const Floats right = to_floats(hn::ShiftRight<10>(cover) & all(1023)) * per_sample - all(0.5F);
     const Floats down = to_floats(hn::ShiftRight<20>(cover)) * per_sample - all(0.5F);
-    const Ints corner = primitives([](const ObjectPrimitive& of) -> auto& { return of.corner; });
-    const Floats x = to_floats(column - (corner & all(0xffff))) + right;
-    const Floats y = to_floats(row - hn::ShiftRight<16>(corner)) + down;
-    const Slopes inverse_depth =
-        primitives.slopes([](const ObjectPrimitive& of) -> auto& { return of.inverse_depth; });
-    const Points place =
-        places_at(frame, off_axis(frame, to_floats(column) + right, to_floats(row) + down),
-                  depth_of(frame, inverse_depth.at(x, y)));
-    hn::Store(x, floats, fragments.x.data() + i);
-    hn::Store(y, floats, fragments.y.data() + i);
-    hn::Store(place.x, floats, fragments.place[0].data() + i);
-    hn::Store(place.y, floats, fragments.place[1].data() + i);
-    hn::Store(place.z, floats, fragments.place[2].data() + i);
+    hn::Store(to_floats(column) + right, floats, fragments.x.data() + i);
+    hn::Store(to_floats(row) + down, floats, fragments.y.data() + i);
+  }
+}
+
+/// Calls `visit(primitive, x, y, i)` for each fragment of a run, with its place from the
+/// primitive's corner. Reading one primitive at a time is quicker than gathering each of its
+/// numbers.
+template <class Visit>
+HWY_INLINE void for_each_fragment(const Frame& frame, const Tile& tile, const Fragments& fragments,
+                                  int first, int end, const Visit& visit) {
+  const ObjectPrimitive* const primitives = frame.objects.data();
+  const int left = tile.left;
+  const int top = tile.top;
+  for (auto i = static_cast<std::size_t>(first); i < static_cast<std::size_t>(end); ++i) {
+    const ObjectPrimitive& primitive = primitives[fragments.primitive[i]];
+    visit(primitive, fragments.x[i] + static_cast<float>(left - primitive.left),
+          fragments.y[i] + static_cast<float>(top - primitive.top), i);
+  }
+}
+
+/// Replaces the sRGB `color` in those lanes of the vector at `first` that have a pattern.
+inline void color_by_pattern(const Frame& frame, const Tile& tile, const Fragments& fragments,
+                             int first, Ints textures, Colors& color) {
+  std::array<std::array<Float4, lanes>, 3> read;
+  for_each_fragment(frame, tile, fragments, first, first + lanes,
+                    [&](const ObjectPrimitive& primitive, float x, float y, std::size_t i)
+                        HWY_ATTR {
+                          const Varyings& pattern =
+                              frame.patterns[static_cast<std::size_t>(primitive.coating.pattern)];
+                          evaluate(pattern, x, y, read[0][i % lanes]);
+                          read[1][i % lanes] = pattern.per_x;
+                          read[2][i % lanes] = pattern.per_y;
+                        });
+  const Quads values = quads_from(read[0].data());
+  const Floats depth = depth_factor(frame, values);
+  color = chosen(hn::RebindMask(floats, textures == all(corner_colors)),
+                 {between(values.first * depth, 0, 1), between(values.second * depth, 0, 1),
+                  between(values.third * depth, 0, 1)},
+                 color);
+  if (hn::AllTrue(ints, textures < all(0))) return;
+  const TexelFootprint footprint =
+      footprint_of(frame, values, quads_from(read[1].data()), quads_from(read[2].data()));
+  do {
+    const Ints texture = hn::MaxOfLanes(ints, textures);
+    const Mask its = hn::RebindMask(floats, textures == texture);
+    const Texels texels =
+        texture_at(*frame.textures[static_cast<std::size_t>(hn::GetLane(texture))], footprint);
+    color = chosen(its, scaled(texels.color, all(1.0F / 255)), color);
+    textures = hn::IfThenElse(textures == texture, all(one_color), textures);
+  } while (!hn::AllTrue(ints, textures < all(0)));
+}
+
+/// Finds each fragment's place, normal and material, and returns the box round the places.
+inline PlaceBox find_surfaces(const Frame& frame, const Tile& tile, Fragments& fragments) {
+  find_centroids(fragments);
+  for_each_fragment(frame, tile, fragments, 0, (fragments.count + lanes - 1) / lanes * lanes,
+                    [&](const ObjectPrimitive& primitive, float x, float y, std::size_t i)
+                        HWY_ATTR {
+                          evaluate(primitive.normal, x, y, fragments.normal[i]);
+                          fragments.coating[i] = std::bit_cast<Float4>(primitive.coating);
+                        });
+  PlaceBounds bounds;
+  for (int i = 0; i < fragments.count; i += lanes) {
+    const auto [east, north, up, inverse_depth] = quads_from(fragments.normal.data() + i);
+    const auto [material, texture, pattern, bend] = quads_from(fragments.coating.data() + i);
+    const Points off = off_axis(
+        frame, hn::Load(floats, fragments.x.data() + i) + all(static_cast<float>(tile.left)),
+        hn::Load(floats, fragments.y.data() + i) + all(static_cast<float>(tile.top)));
+    const Points place = places_at(frame, off, depth_of(frame, inverse_depth));
+    const Points normal{east, north, up};
+    const Floats per_length = all(1.0F) / hn::Sqrt(dot(normal, normal) + all(1e-30F));
     bounds.add(hn::Not(no_lanes()), place, all(0.0F));
+
+    Colors color = unpacked(hn::BitCast(ints, material));
+    if (!hn::AllTrue(ints, hn::BitCast(ints, texture) == all(one_color)))
+      color_by_pattern(frame, tile, fragments, i, hn::BitCast(ints, texture), color);
+    Fragments::Shading& shading = fragments.vectors[static_cast<std::size_t>(i / lanes)];
+    shading.points = surface_points(frame, place, scaled(normal, per_length));
+    shading.materials = {decoded(color), hn::ShiftRight<24>(hn::BitCast(ints, material)),
+                         bend * per_length * per_length};
   }
   return bounds.box();
-}
-
-struct Normals {
-  Points unit;
-  Floats bend;  ///< As in `Materials`.
-};
-
-HWY_INLINE Normals normals_at(const Primitives& primitives, Floats x, Floats y) {
-  const auto part = [&](std::size_t axis) HWY_ATTR {
-    return primitives.slopes([axis](const ObjectPrimitive& of) -> auto& {
-      return of.normal[axis];
-    });
-  };
-  const Slopes east = part(0);
-  const Slopes north = part(1);
-  const Slopes up = part(2);
-  const Points scaled_normal{east.at(x, y), north.at(x, y), up.at(x, y)};
-  const Floats per_length = all(1.0F) / hn::Sqrt(dot(scaled_normal, scaled_normal) + all(1e-30F));
-  const Points per_x{east.per_x, north.per_x, up.per_x};
-  const Points per_y{east.per_y, north.per_y, up.per_y};
-  return {scaled(scaled_normal, per_length),
-          (dot(per_x, per_x) + dot(per_y, per_y)) * per_length * per_length};
-}
-
-/// Replaces the sRGB `color` in the lanes that have a pattern.
-inline void color_by_pattern(const Frame& frame, const Primitives& primitives, Floats x, Floats y,
-                             Colors& color) {
-  const Ints index = primitives([](const ObjectPrimitive& of) -> auto& { return of.pattern; });
-  const Mask patterned = hn::RebindMask(floats, index > all(-1));
-  if (hn::AllFalse(floats, patterned)) return;
-  const Records<Pattern> patterns(frame.patterns, hn::Max(index, all(0)));
-  const auto values = [&](std::size_t i) HWY_ATTR {
-    return patterns.slopes([i](const Pattern& of) -> auto& { return of.values[i]; });
-  };
-  const Slopes first = values(0);
-  const Slopes second = values(1);
-  const Perspective view = perspective_at(
-      frame, primitives.slopes([](const ObjectPrimitive& of) -> auto& { return of.inverse_depth; }),
-      x, y);
-  Ints textures = hn::IfThenElse(
-      index > all(-1), patterns([](const Pattern& of) -> auto& { return of.texture; }), all(-2));
-  if (const Mask blended = hn::RebindMask(floats, textures == all(-1));
-      !hn::AllFalse(floats, blended)) {
-    const auto part = [&](const Slopes& slopes)
-                          HWY_ATTR { return between(slopes.at(x, y) * view.depth, 0, 1); };
-    color = chosen(blended, {part(first), part(second), part(values(2))}, color);
-  }
-  const TexelFootprint footprint = footprint_of(first, second, view, x, y);
-  for (;;) {
-    const std::int32_t texture = hn::GetLane(hn::MaxOfLanes(ints, textures));
-    if (texture < 0) return;
-    const auto its = textures == all(texture);
-    const Texels texels = texture_at(*frame.textures[static_cast<std::size_t>(texture)], footprint);
-    color = chosen(hn::RebindMask(floats, its), scaled(texels.color, all(1.0F / 255)), color);
-    textures = hn::IfThenElse(its, all(-1), textures);
-  }
 }
 
 /// `backdrop` is in blocks.
 inline void shade_fragments(const Frame& frame, const TileLight& light, const PixelBuffer& backdrop,
                             Fragments& fragments) {
+  const std::span vectors(fragments.vectors.data(),
+                          static_cast<std::size_t>((fragments.count + lanes - 1) / lanes));
+  for (Fragments::Shading& shading : vectors)
+    shading.light = light_from(frame, light, shading.points, shading.materials);
   for (int i = 0; i < fragments.count; i += lanes) {
-    const Ints index = hn::Load(ints, fragments.primitive.data() + i);
-    const Primitives primitives(frame.objects, index);
-    const Ints slot = hn::Load(ints, fragments.slot.data() + i);
-    const Floats x = hn::Load(floats, fragments.x.data() + i);
-    const Floats y = hn::Load(floats, fragments.y.data() + i);
-    const Normals normals = normals_at(primitives, x, y);
-    const SurfacePoints points = surface_points(frame,
-                                                {hn::Load(floats, fragments.place[0].data() + i),
-                                                 hn::Load(floats, fragments.place[1].data() + i),
-                                                 hn::Load(floats, fragments.place[2].data() + i)},
-                                                normals.unit);
-    const Ints material =
-        primitives([](const ObjectPrimitive& of) -> auto& { return of.material; });
-    Colors color = unpacked(material);
-    if (!frame.patterns.empty()) color_by_pattern(frame, primitives, x, y, color);
-    Colors levels = lit_levels(frame, light, points,
-                               {decoded(color), hn::ShiftRight<24>(material), normals.bend});
+    const Fragments::Shading& shading = vectors[static_cast<std::size_t>(i / lanes)];
+    Colors levels = displayed(shading.light);
     if (frame.over_backdrop) {
+      const Ints slot = hn::Load(ints, fragments.slot.data() + i);
       const Ints behind = hn::GatherIndex(ints, backdrop.values, slot & all(tile_pixels - 1));
+      const auto of_site = hn::Load(ints, fragments.primitive.data() + i) <
+                           all(static_cast<std::int32_t>(frame.site_objects));
       levels =
-          chosen(hn::RebindMask(floats, index < all(static_cast<std::int32_t>(frame.site_objects))),
-                 shadowed_backdrop_levels(frame, light, points, unpacked(behind)), levels);
+          chosen(hn::RebindMask(floats, of_site),
+                 shadowed_backdrop_levels(frame, light, shading.points, unpacked(behind)), levels);
     }
-    hn::ScatterIndex(packed_levels(levels), ints, fragments.layer_colors.data(), slot);
+    hn::Store(packed_levels(levels), ints, fragments.color.data() + i);
   }
+  for (std::size_t i = 0; i < static_cast<std::size_t>(fragments.count); ++i)
+    fragments.layer_colors[static_cast<std::size_t>(fragments.slot[i])] = fragments.color[i];
 }
 
 /// Replaces each primitive's number in the samples of these blocks with its colour there.
@@ -248,11 +236,11 @@ template <std::size_t count>
 void shade_objects(const Frame& frame, const Tile& tile, const PixelBuffer& backdrop,
                    std::uint32_t blocks, SampleBuffers& buffers) {
   // Too large for the stack of every thread.
-  thread_local const auto storage = std::make_unique<Fragments>();
+  thread_local const auto storage = std::make_unique_for_overwrite<Fragments>();
   Fragments& fragments = *storage;
   find_fragments<count>(frame, buffers, blocks, fragments);
   if (fragments.count == 0) return;
-  const PlaceBox box = locate_fragments(frame, tile, fragments);
+  const PlaceBox box = find_surfaces(frame, tile, fragments);
   shade_fragments(frame, light_within(frame, tile, box), backdrop, fragments);
   for_each_vector(blocks, [&](int pixel) HWY_ATTR {
     const int end = fragments.layers[static_cast<std::size_t>(pixel)] * tile_pixels;

@@ -49,7 +49,8 @@ inline Texels texture_at(const Texture& texture, const TexelFootprint& at) {
     const Ints rows = hn::Max(all(finest.height) >> level, all(1));
     const TexelPair across = texel_pair(x * per_width, columns, texture.wrap[0]);
     const TexelPair down = texel_pair(y * per_height, rows, texture.wrap[1]);
-    const Ints start = hn::GatherIndex(ints, &finest.start, level * all(std::int32_t{sizeof(TextureLevel) / 4}));
+    const Ints start =
+        hn::GatherIndex(ints, &finest.start, level * all(std::int32_t{sizeof(TextureLevel) / 4}));
     const auto add_row = [&](Ints row, Floats share) HWY_ATTR {
       const Ints first = start + row * columns;
       const Floats high = share * across.share;
@@ -64,28 +65,28 @@ inline Texels texture_at(const Texture& texture, const TexelFootprint& at) {
                   static_cast<std::int32_t>(texture.levels.size() - 1), add_tap);
 }
 
-/// What undoes the perspective of a primitive's slopes at some points on it.
-struct Perspective {
-  Floats depth;  ///< 1 if orthographic, as the next two are 0.
-  Floats per_x;  ///< Of the inverse depth.
-  Floats per_y;
-};
-
-HWY_INLINE Perspective perspective_at(const Frame& frame, const Slopes& inverse_depth, Floats x, Floats y) {
-  if (frame.orthographic) return {all(1.0F), all(0.0F), all(0.0F)};
+/// What takes the perspective out of `Varyings` at some points.
+HWY_INLINE Floats depth_factor(const Frame& frame, const Quads& values) {
   // A pixel's middle may lie beyond the horizon of a primitive that it only touches.
-  return {all(1.0F) / hn::Max(inverse_depth.at(x, y), all(1e-6F)), inverse_depth.per_x, inverse_depth.per_y};
+  return frame.orthographic ? all(1.0F) : all(1.0F) / hn::Max(values.fourth, all(1e-6F));
 }
 
-HWY_INLINE TexelFootprint footprint_of(const Slopes& across, const Slopes& down,
-                                       const Perspective& view, Floats x, Floats y) {
-  const Floats u = across.at(x, y) * view.depth;
-  const Floats v = down.at(x, y) * view.depth;
+/// From the values and the slopes of `Varyings` that hold texture coordinates.
+HWY_INLINE TexelFootprint footprint_of(const Frame& frame, const Quads& values, const Quads& per_x,
+                                       const Quads& per_y) {
+  const Floats depth = depth_factor(frame, values);
+  const Floats u = values.first * depth;
+  const Floats v = values.second * depth;
   const auto step = [&](Floats of_value, Floats value, Floats of_inverse_depth) HWY_ATTR {
-    return between((of_value - value * of_inverse_depth) * view.depth, -4, 4);
+    return between(frame.orthographic ? of_value : (of_value - value * of_inverse_depth) * depth,
+                   -4, 4);
   };
-  return {u, v, step(across.per_x, u, view.per_x), step(down.per_x, v, view.per_x),
-          step(across.per_y, u, view.per_y), step(down.per_y, v, view.per_y)};
+  return {u,
+          v,
+          step(per_x.first, u, per_x.fourth),
+          step(per_x.second, v, per_x.fourth),
+          step(per_y.first, u, per_y.fourth),
+          step(per_y.second, v, per_y.fourth)};
 }
 
 }  // namespace crashreel::raster::HWY_NAMESPACE
