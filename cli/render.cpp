@@ -36,7 +36,7 @@ Command render_command() {
           "An INPUT is a deck (.toml) or a tape. Several tapes are several vehicles, and a deck "
           "with no vehicle gives a still of its site.\n"
           "The name of OUT says what is made: a movie (.mp4), a still (.png), a drawing (.svg or "
-          ".pdf), or numbered frames (frames/%04d.png).",
+          ".pdf), a 3D animation (.glb), or numbered frames (frames/%04d.png).",
       .options = joined({{output_option("The file to write. Missing folders are made.")},
                          frame_options(),
                          picture_options(),

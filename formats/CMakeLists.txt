@@ -2,7 +2,7 @@ add_layer(formats)
 target_link_libraries(formats
   PUBLIC renderer nlohmann_json::nlohmann_json
   PRIVATE OpenSSL::Crypto PNG::PNG PkgConfig::deflate PkgConfig::geographic PkgConfig::toml
-          pugixml::pugixml ${CMAKE_DL_LIBS})
+          PkgConfig::tinygltf pugixml::pugixml ${CMAKE_DL_LIBS})
 
 # See files/module.hpp.
 set_source_files_properties(files/module.cpp PROPERTIES

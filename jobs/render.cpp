@@ -14,6 +14,7 @@
 #include "crashreel/formats/pictures/content_digest.hpp"
 #include "crashreel/formats/pictures/pictures.hpp"
 #include "crashreel/jobs/frame_names.hpp"
+#include "crashreel/jobs/gltf_output.hpp"
 #include "crashreel/jobs/provenance.hpp"
 #include "crashreel/jobs/screen.hpp"
 #include "crashreel/jobs/stale_frames.hpp"
@@ -129,13 +130,14 @@ Notes render(const Deck& deck, const Studio& studio, const std::filesystem::path
              const Progress& progress) {
   const std::string extension = extension_of(output);
   if (extension == ".mp4") return write_movie(deck, studio, output, progress);
+  if (extension == ".glb") return write_gltf(deck, output, progress);
   if (extension == ".png" || extension == ".svg" || extension == ".pdf") {
     return write_pictures(deck, studio, output, progress);
   }
   refuse_to_replace(output, deck.files);
-  throw Error(
-      fmt::format("cannot tell what to write from the name {}", output.string()),
-      "End it in .mp4, .png, .svg or .pdf. A name such as out/%04d.png gives numbered frames.");
+  throw Error(fmt::format("cannot tell what to write from the name {}", output.string()),
+              "End it in .mp4, .png, .svg, .pdf or .glb. A name such as out/%04d.png gives "
+              "numbered frames.");
 }
 
 }  // namespace crashreel

@@ -1,7 +1,10 @@
 #include "crashreel/formats/pictures/provenance_reader.hpp"
 
 #include <algorithm>
+#include <cstdint>
+#include <cstring>
 #include <map>
+#include <nlohmann/json.hpp>
 #include <pugixml.hpp>
 
 #include "crashreel/formats/files/input_file.hpp"
@@ -73,6 +76,18 @@ std::string mp4_comment(std::string_view bytes) {
   return std::string(box.substr(4 + header.size()));
 }
 
+/// The JSON follows a header of 20 bytes, and the provenance is a string in its asset's extras.
+std::string glb_extras(std::string_view bytes) {
+  constexpr std::size_t header = 20;
+  if (bytes.size() < header || !bytes.starts_with("glTF")) return {};
+  std::uint32_t length = 0;
+  std::memcpy(&length, &bytes[12], sizeof length);
+  const auto content = nlohmann::json::parse(bytes.substr(header, length), nullptr, false);
+  const nlohmann::json::json_pointer place("/asset/extras/provenance");
+  return content.contains(place) && content[place].is_string() ? content[place].get<std::string>()
+                                                               : "";
+}
+
 /// Other programs write comments and keywords too.
 template <std::string (*Comment)(std::string_view)>
 std::string if_provenance(std::string_view bytes) {
@@ -87,6 +102,7 @@ const std::map<std::string, std::string (*)(std::string_view)> provenance_reader
     {".obj", comment_provenance<obj_provenance_mark>},
     {".xml", comment_provenance<xml_provenance_mark>},
     {".png", if_provenance<png_comment>},
+    {".glb", if_provenance<glb_extras>},
     {".mp4", if_provenance<mp4_comment>}};
 
 }  // namespace

@@ -38,12 +38,13 @@ std::string fit_for_a_name(std::string value) {
 void check_extension(const std::filesystem::path& name, std::optional<FigureKind> figure) {
   const std::string extension = extension_of(name);
   if (extension == ".png" || extension == ".svg" || extension == ".pdf" ||
-      (extension == ".mp4" && !figure) || (extension == ".dxf" && figure == FigureKind::plan)) {
+      ((extension == ".mp4" || extension == ".glb") && !figure) ||
+      (extension == ".dxf" && figure == FigureKind::plan)) {
     return;
   }
   throw Error({"-o"}, fmt::format("cannot tell what to write from the name {}", name.string()),
               figure ? "End a figure's in .pdf, .svg or .png, or a plan's in .dxf."
-                     : "End it in .mp4, .png, .svg or .pdf, as in 'out/{tape}.mp4'.");
+                     : "End it in .mp4, .png, .svg, .pdf or .glb, as in 'out/{tape}.mp4'.");
 }
 
 }  // namespace
@@ -83,7 +84,8 @@ std::filesystem::path Pattern::folder() const {
 }
 
 bool Pattern::moves() const {
-  return !figure_ && (extension_of(written_) == ".mp4" || is_numbered(written_));
+  const std::string extension = extension_of(written_);
+  return !figure_ && (extension == ".mp4" || extension == ".glb" || is_numbered(written_));
 }
 
 }  // namespace crashreel

@@ -22,7 +22,7 @@ class Pattern {
   /// The deepest folder that holds every output.
   [[nodiscard]] std::filesystem::path folder() const;
   [[nodiscard]] std::optional<FigureKind> figure() const { return figure_; }
-  /// Whether the output is a movie or numbered frames.
+  /// Whether the output is a movie, a glTF animation or numbered frames.
   [[nodiscard]] bool moves() const;
 
  private:

@@ -23,6 +23,15 @@ std::vector<Vec3> LaidPath::until(double time) const {
   return path;
 }
 
+std::vector<Vec3> LaidPath::between(double from, double to) const {
+  std::vector<Vec3> path = until(to);
+  if (from <= start()) return path;
+  const std::vector<Vec3> before = until(from);
+  path.erase(path.begin(), path.begin() + std::ssize(before) - 1);
+  path.insert(path.begin(), before.back());
+  return path;
+}
+
 void PathLayer::add(double time, const Vec3& point) {
   if (!times.empty() && time <= times.back()) return;
   times.push_back(time);

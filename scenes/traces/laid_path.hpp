@@ -17,6 +17,8 @@ class LaidPath {
 
   /// As much as is laid by `time`, which must be after the start, in few points and true to 2 cm.
   [[nodiscard]] std::vector<Vec3> until(double time) const;
+  /// What is laid between two times. The span must overlap the path's own.
+  [[nodiscard]] std::vector<Vec3> between(double from, double to) const;
 
  private:
   std::vector<double> times_;

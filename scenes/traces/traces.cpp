@@ -17,12 +17,6 @@
 
 namespace crashreel {
 
-/// A tyre mark is paint on the ground, and a thin mesh on a bridge.
-struct MarkShapes {
-  std::vector<Decal> decals{};
-  std::vector<Placed> meshes{};
-};
-
 struct Traces {
   struct OfVehicle {
     std::vector<LaidPath> marks{};
@@ -61,11 +55,11 @@ Placed mark_on_deck(const Traces::OfVehicle& left, std::span<const Vec3> points,
   return placed;
 }
 
-MarkShapes mark_shapes(const Traces::OfVehicle& left, const LaidPath& mark, double time,
+MarkShapes mark_shapes(const Traces::OfVehicle& left, std::span<const Vec3> laid,
                        const Ground& ground) {
   std::vector<Vec3> points;
   std::vector<Vec2> path;
-  for (const Vec3& point : mark.until(time)) {
+  for (const Vec3& point : laid) {
     if (!path.empty() && (in_plan(point) - path.back()).norm() <= 1e-3) continue;
     // Near bridges, short legs show where the mark runs onto a deck.
     const Vec3 from = points.empty() ? point : points.back();
@@ -136,7 +130,7 @@ Traces::OfVehicle traces_of(const Surfaces& surfaces, const Ground& ground,
     left.marks = find_tyre_marks(surfaces, vehicle);
   }
   for (const LaidPath& mark : left.marks) {
-    left.whole_marks.push_back(mark_shapes(left, mark, mark.end(), ground));
+    left.whole_marks.push_back(mark_shapes(left, mark.until(mark.end()), ground));
   }
   if (vehicle.cg_trail || vehicle.wheel_trails) left.trails = find_trails(vehicle);
   return left;
@@ -163,8 +157,8 @@ void add_traces(const Traces& traces, double time, Moment& moment) {
     for (std::size_t i = 0; i < left.marks.size(); ++i) {
       const LaidPath& mark = left.marks[i];
       if (time <= mark.start()) continue;
-      MarkShapes shapes =
-          time < mark.end() ? mark_shapes(left, mark, time, traces.ground) : left.whole_marks[i];
+      MarkShapes shapes = time < mark.end() ? mark_shapes(left, mark.until(time), traces.ground)
+                                            : left.whole_marks[i];
       std::ranges::move(shapes.decals, std::back_inserter(moment.decals));
       std::ranges::move(shapes.meshes, std::back_inserter(moment.meshes));
     }
@@ -172,9 +166,26 @@ void add_traces(const Traces& traces, double time, Moment& moment) {
       if (time > trail.start()) moment.polylines.push_back({trail.until(time), left.color});
     }
   }
+  add_debris(traces, time, moment.meshes);
+}
+
+void add_debris(const Traces& traces, double time, std::vector<Placed>& meshes) {
   for (const Fragment& fragment : traces.fragments) {
-    if (time >= fragment.start) moment.meshes.push_back({fragment.mesh, fragment.at(time)});
+    if (time >= fragment.start) meshes.push_back({fragment.mesh, fragment.at(time)});
   }
+}
+
+MarkShapes tyre_marks_between(const Traces& traces, double from, double to) {
+  MarkShapes all;
+  for (const Traces::OfVehicle& left : traces.vehicles) {
+    for (const LaidPath& mark : left.marks) {
+      if (to <= mark.start() || from >= mark.end()) continue;
+      MarkShapes shapes = mark_shapes(left, mark.between(from, to), traces.ground);
+      std::ranges::move(shapes.decals, std::back_inserter(all.decals));
+      std::ranges::move(shapes.meshes, std::back_inserter(all.meshes));
+    }
+  }
+  return all;
 }
 
 bool any_tyre_mark(const Traces& traces, double time, const SegmentTest& test) {
