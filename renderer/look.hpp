@@ -8,9 +8,6 @@
 
 namespace crashreel {
 
-inline constexpr Color horizon_color = rgb(0xdde7ee);
-inline constexpr Color shadow_tint{0.50F, 0.53F, 0.60F};
-
 /// Sparse ground is lit smoothly across gentler folds than this.
 inline constexpr double break_of_slope = radians(11);
 

@@ -136,8 +136,11 @@ void add_objects(GltfContext& context, int parent) {
                        [&](double time, auto& parts) { parts = object.changing_parts(time); });
   }
   for (const Signal& signal : site.signals) {
-    add_changing_parts(context, signal.name + " lamp", parent, true,
-                       [&](double time, auto& parts) { add_signal_lamps(signal, time, parts); });
+    add_changing_parts(context, signal.name + " lamp", parent, true, [&](double time, auto& parts) {
+      Moment moment;
+      add_signal_lamps(signal, time, moment);
+      parts = std::move(moment.meshes);
+    });
   }
 }
 

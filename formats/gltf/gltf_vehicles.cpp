@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "crashreel/scenes/light/daylight.hpp"
 #include "crashreel/scenes/vehicles/placing.hpp"
 #include "crashreel/scenes/vehicles/shape.hpp"
 
@@ -39,7 +40,8 @@ std::vector<NamedPart> vehicle_parts(const Scene& scene, std::size_t index, doub
                                      const Pose& pose) {
   const Vehicle& vehicle = scene.vehicles[index];
   Moment moment;
-  place_vehicle(vehicle, static_cast<int>(index), time, moment);
+  place_vehicle(scene, static_cast<int>(index), time, daylight_of(scene.site->light).lamps_lit,
+                moment);
   std::vector<NamedPart> parts;
   for (Placed& placed : moment.meshes) {
     parts.push_back({part_name(vehicle, placed.mesh), std::move(placed)});

@@ -11,6 +11,7 @@
 #include "crashreel/renderer/lines/bands.hpp"
 #include "crashreel/renderer/lines/receiver.hpp"
 #include "crashreel/renderer/lines/shaded_ground.hpp"
+#include "crashreel/renderer/lines/shaded_sky.hpp"
 #include "crashreel/renderer/look.hpp"
 #include "crashreel/renderer/shadows.hpp"
 
@@ -87,8 +88,8 @@ Mat3 corner_colors(const FaceFragment& fragment, const Material& material, const
     const Vec3 to_eye =
         stage.projector.rotation.transpose() * stage.projector.toward_eye(corners[i]).normalized();
     const Color color =
-        shade(lighting_of(stage.site.light), material,
-              turn * body.mesh->normals[fragment.face][i] * side, to_eye.cast<float>());
+        shade(stage.lighting, material, turn * body.mesh->normals[fragment.face][i] * side,
+              to_eye.cast<float>());
     colors.col(static_cast<Eigen::Index>(i)) = Vec3(color.red, color.green, color.blue);
   }
   return colors;
@@ -97,16 +98,14 @@ Mat3 corner_colors(const FaceFragment& fragment, const Material& material, const
 void add_shaded(Bands& bands, const FaceFragment& fragment, const Material& material,
                 const Stage& stage) {
   const Mat3 colors = corner_colors(fragment, material, stage);
-  const double density = lighting_of(stage.site, stage.view).haze;
-  const Color sky = horizon_color;
-  const Vec3 horizon(sky.red, sky.green, sky.blue);
   Piece piece = fragment.piece;
   Vec3 sum = Vec3::Zero();
   double brightness = 1e-9;
   for (Vec3& corner : piece) {
     const Vec3 camera = stage.projector.from_screen(corner);
-    const double haze = density * camera.z();
-    const Vec3 color = (colors * fragment.shares(camera) + horizon * haze) / (1 + haze);
+    const Eigen::Vector3f clear = (colors * fragment.shares(camera)).cast<float>();
+    const Color hazy = through_haze({clear.x(), clear.y(), clear.z()}, camera, stage);
+    const Vec3 color(hazy.red, hazy.green, hazy.blue);
     corner.z() = (color.mean() + color.maxCoeff()) / 2;
     sum += color;
     brightness += corner.z();

@@ -7,6 +7,7 @@
 
 #include "crashreel/renderer/lines/bands.hpp"
 #include "crashreel/renderer/lines/receiver.hpp"
+#include "crashreel/renderer/lines/shaded_sky.hpp"
 #include "crashreel/renderer/look.hpp"
 #include "crashreel/renderer/paint_order.hpp"
 #include "crashreel/renderer/raster/stencils.hpp"
@@ -16,23 +17,8 @@ namespace crashreel::lines {
 namespace {
 
 constexpr double light_step = 0.02;
-constexpr double haze_step = 0.025;
-
-Gradient sky_of(const Stage& stage) {
-  constexpr int stops = 32;
-  const Projector& projector = stage.projector;
-  const Vec2 up(std::sin(stage.view.tilt), -std::cos(stage.view.tilt));
-  const Vec2 reach = up * projector.centre.dot(up.cwiseAbs());
-  Gradient sky{
-      {Vec2::Zero(), 2 * projector.centre}, projector.centre - reach, projector.centre + reach};
-  for (int stop = 0; stop <= stops; ++stop) {
-    const Vec3 camera = at_height(reach * (2.0 * stop / stops - 1) / projector.scale, 1);
-    const double rise = -projector.rotation.col(2).dot(projector.toward_eye(camera).normalized());
-    sky.stops.push_back(sky_color(lighting_of(stage.site.light),
-                                  Vec3(std::sqrt(1 - rise * rise), 0, rise).cast<float>()));
-  }
-  return sky;
-}
+// Bands are gathered in this colour, so that theirs gives their mean relief, from 0 to 2.
+constexpr Color half_white = white * 0.5F;
 
 std::vector<FaceFragment> visible_ground(const Stage& stage) {
   return fragments_of(stage.ground_facets, [&](std::uint32_t facet, const Piece& piece) {
@@ -117,7 +103,7 @@ std::vector<Band> slopes_of(std::vector<Piece>& pieces, const Stage& stage) {
   for (double cell = size.maxCoeff() / 200;; cell *= 2) {
     if (pieces.size() > few_pieces) blur(pieces, size, cell);
     Bands bands = Bands::every(light_step);
-    for (const Piece& piece : pieces) bands.add(piece, stage.site.ground_color);
+    for (const Piece& piece : pieces) bands.add(piece, half_white);
     std::vector<Band> layers = bands.layers(Underlay::all, 0.25);
     if (pieces.size() <= few_pieces || points_in(layers) <= most_points || cell > size.maxCoeff()) {
       return layers;
@@ -125,19 +111,27 @@ std::vector<Band> slopes_of(std::vector<Piece>& pieces, const Stage& stage) {
   }
 }
 
+Shape lit_fill(Band& band, Color color, const Stage& stage) {
+  return {std::move(band.paths),
+          shade_ground(stage.lighting, color, band.color.green / half_white.green)};
+}
+
 void add_decals(std::vector<Mark>& marks, std::span<const Decal> decals, const Receiver& receiver,
-                const std::vector<Piece>& lit_pieces) {
+                const std::vector<Piece>& lit_pieces, const Stage& stage) {
   for (const raster::Stencil& coat : raster::stencils_of(decals)) {
     if (coat.opacity < 1) {
-      marks.emplace_back(Shape{receiver.outline(coat.rings), coat.color, {}, coat.opacity});
+      marks.emplace_back(Shape{receiver.outline(coat.rings),
+                               shade_ground(stage.lighting, coat.color, 1),
+                               {},
+                               coat.opacity});
       continue;
     }
     Bands bands = Bands::every(2 * light_step);
     receiver.receive(coat.rings, [&](std::size_t fragment, std::span<const Link> links) {
-      bands.add(links, middle_of(lit_pieces[fragment]).z(), coat.color);
+      bands.add(links, middle_of(lit_pieces[fragment]).z(), half_white);
     });
     for (Band& band : bands.layers(Underlay::all, 0.04)) {
-      marks.emplace_back(Shape{std::move(band.paths), band.color});
+      marks.emplace_back(lit_fill(band, coat.color, stage));
     }
   }
 }
@@ -153,31 +147,6 @@ void add_shadows(std::vector<Mark>& marks, const Stage& stage, const SiteShading
   }
   for (const auto& [strength, rings] : by_strength) {
     marks.emplace_back(shadow_shape(receiver.outline(rings), strength, stage.site.light));
-  }
-}
-
-// Translucent layers of the horizon's colour, each over all that lies beyond some depth.
-void add_haze(std::vector<Mark>& marks, const Stage& stage,
-              const std::vector<FaceFragment>& fragments) {
-  const double density = lighting_of(stage.site, stage.view).haze;
-  if (density == 0) return;
-  std::vector<double> thresholds;
-  for (int level = 0; (level + 1) * haze_step < 1; ++level) {
-    const double share = (level + 0.5) * haze_step;
-    thresholds.push_back(-density * (1 - share) / share);
-  }
-  Bands bands(std::move(thresholds));
-  for (const FaceFragment& fragment : fragments) {
-    Piece piece = fragment.piece;
-    for (Vec3& corner : piece) corner.z() = -corner.z();
-    bands.add(piece);
-  }
-  double clear = 1;
-  for (Band& band : bands.stack(0.25)) {
-    const double before = std::exchange(clear, 1 - band.level * haze_step);
-    if (band.level == 0) continue;
-    marks.emplace_back(
-        Shape{std::move(band.paths), horizon_color, {}, static_cast<float>(1 - clear / before)});
   }
 }
 
@@ -197,11 +166,16 @@ SiteShading::SiteShading(const Site& site, const std::shared_ptr<const GroundPat
 }
 
 Shape shadow_shape(std::vector<Path> paths, float strength, const Light& light) {
-  const Color tint = shadow_tint;
+  constexpr Color grey{0.45F, 0.45F, 0.45F};
+  const raster::Lighting lighting = lighting_of(light);
+  const Color open = shade_ground(lighting, grey, 1);
+  // With no sun, the shadow stands for the sky that is hidden from the ground below.
+  const Color dark = lighting.sun_shines ? shade_ground(lighting, grey, 1, 0) : open * 0.6F;
+  const Color tint{dark.red / open.red, dark.green / open.green, dark.blue / open.blue};
   const float darkest = std::min({tint.red, tint.green, tint.blue});
   const float opacity = 1 - darkest;
   if (opacity <= 0) return {};
-  constexpr float usual_ground = 0.35F;
+  const float usual_ground = 0.8F * open.green;
   const Color color = Color{tint.red - darkest, tint.green - darkest, tint.blue - darkest} *
                       (usual_ground / opacity);
   return {std::move(paths), color, {}, opacity * strength};
@@ -210,7 +184,7 @@ Shape shadow_shape(std::vector<Path> paths, float strength, const Light& light) 
 void add_landscape(std::vector<Mark>& marks, const Stage& stage, const SiteShading& shading) {
   const bool painted = stage.site_drawn() && !shading.aerial_rasteriser;
   if (painted) {
-    marks.emplace_back(sky_of(stage));
+    add_sky(marks, stage);
   } else if (stage.site_drawn()) {
     const auto image = std::make_shared<Image>(stage.view.size);
     shading.aerial_rasteriser->paint({}, stage.view, stage.treatment, image->canvas());
@@ -222,11 +196,11 @@ void add_landscape(std::vector<Mark>& marks, const Stage& stage, const SiteShadi
   const Receiver receiver(fragments, stage.projector, Vec3::UnitZ(), 0);
   if (painted) {
     for (Band& band : slopes_of(lit_pieces, stage)) {
-      marks.emplace_back(Shape{std::move(band.paths), band.color});
+      marks.emplace_back(lit_fill(band, stage.site.ground_color, stage));
     }
   }
-  if (stage.site_drawn()) add_decals(marks, shaded_paint(stage.site), receiver, lit_pieces);
-  add_decals(marks, stage.moment.decals, receiver, lit_pieces);
+  if (stage.site_drawn()) add_decals(marks, shaded_paint(stage.site), receiver, lit_pieces, stage);
+  add_decals(marks, stage.moment.decals, receiver, lit_pieces, stage);
   add_shadows(marks, stage, shading, receiver);
   if (painted) add_haze(marks, stage, fragments);
 }

@@ -3,6 +3,7 @@
 #include <tbb/parallel_invoke.h>
 
 #include "crashreel/renderer/lines/vector_renderer.hpp"
+#include "crashreel/renderer/look.hpp"
 
 namespace crashreel::lines {
 namespace {
@@ -55,6 +56,7 @@ Stage::Stage(const Site& of_site, const Moment& at_moment, const View& in_view, 
       moment(at_moment),
       view(in_view),
       treatment(as),
+      lighting(lighting_of(of_site, in_view)),
       projector(view),
       pen_unit(pen_unit_for(view.size) * as.line_scale),
       bounds(error_bounds(

@@ -2,6 +2,7 @@
 
 #include "crashreel/renderer/drawing/drawing.hpp"
 #include "crashreel/renderer/lines/projected_facets.hpp"
+#include "crashreel/renderer/raster/lighting.hpp"
 #include "crashreel/renderer/studio.hpp"
 
 namespace crashreel::lines {
@@ -18,6 +19,7 @@ struct Stage {
   const Moment& moment;
   const View& view;
   const Treatment& treatment;
+  raster::Lighting lighting;
   Projector projector;
   /// The width in pixels of a pen of width 1.
   double pen_unit;

@@ -1,6 +1,8 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <memory>
+#include <variant>
 
 #include "brute_force.hpp"
 #include "crashreel/renderer/studio.hpp"
@@ -57,15 +59,45 @@ TEST_P(SiteLight, WallsAndSlopesAreBrighterTowardTheSun) {
   }
 }
 
-TEST_P(SiteLight, SkyAndHazeTakeItsColours) {
-  constexpr Color red = rgb(0xc02010);
-  const View view = view_from({0, 0, 2}, {10, 0, 2});
-  const Image image = picture({.light = {.visibility = 0.1}}, {}, view);
-  EXPECT_LE(difference(pixel_at(image, {200, 20}), red), 2);
-  EXPECT_LE(difference(pixel_at(image, {200, 200}), red), 10);
+INSTANTIATE_TEST_SUITE_P(PixelsAndVectors, SiteLight, ::testing::Bool());
+
+bool holds_pixels(const Drawing& drawing) {
+  return std::ranges::any_of(drawing.marks,
+                             [](const Mark& mark) { return std::holds_alternative<Bitmap>(mark); });
 }
 
-INSTANTIATE_TEST_SUITE_P(PixelsAndVectors, SiteLight, ::testing::Bool());
+TEST(ShadedVectors, HaveThePixelsColoursInAnyDaylight) {
+  const View view = view_from({0, 0, 2}, {10, 1, 2});
+  const Moment moment{{Block{placement({12, -3, 1})}.placed()}};
+  const Eigen::Vector3f low(0.99F, 0.1F, 0.1F);
+  for (const Light& light : {Light{}, Light{.sun = low.normalized()},
+                             Light{.sun = Eigen::Vector3f(-1, 0, 0.2F).normalized()},
+                             Light{.sky = Sky::overcast, .exposure = -1}}) {
+    const Site site{.light = light, .ground_surface = SurfaceKind::plain};
+    const Drawing drawing = drawn(site, view, Style::shaded, moment);
+    EXPECT_FALSE(holds_pixels(drawing));
+    const Image vectors = shown(drawing, "png");
+    Image pixels(view.size);
+    Studio(std::make_shared<Site>(site)).paint(moment, view, {}, pixels.canvas());
+    // Three places in the sky, two on the ground, and a wall.
+    for (const Vec3& place : {Vec3(100, 45, 10), Vec3(100, -25, 8), Vec3(100, 0, 24), Vec3(9, 3, 0),
+                              Vec3(80, 30, 0), Vec3(11, -3, 1.4)}) {
+      const Vec2 at = pictured(view, place).value();
+      EXPECT_LE(difference(pixel_at(vectors, at), rgb(pixel_at(pixels, at) & 0xffffffU)), 8)
+          << place.transpose() << " under a sun at " << light.sun.transpose();
+    }
+  }
+}
+
+TEST(ShadedVectors, EmbedThePictureAtNightAndInFogButLinesNeverDo) {
+  const View view = view_from({0, 0, 2}, {10, 0, 2});
+  for (const Light& light : {Light{.sun = {0.8F, 0, -0.6F}}, Light{.visibility = 50}}) {
+    const Drawing drawing = drawn({.light = light}, view, Style::shaded, {});
+    ASSERT_TRUE(holds_pixels(drawing));
+    EXPECT_EQ(std::get<Bitmap>(drawing.marks[0]).image->size.width, 2 * view.size.width);
+    EXPECT_FALSE(holds_pixels(drawn({.light = light}, view, Style::hidden_line, {})));
+  }
+}
 
 }  // namespace
 }  // namespace crashreel::testing
