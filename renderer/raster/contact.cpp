@@ -72,16 +72,11 @@ struct FootLine {
 
 }  // namespace
 
-Box3 Contact::bounds() const {
-  const Mat3 to_world = axes.transpose().cast<double>();
-  const Vec3 middle = centre + to_world.col(2) * (rise - drop) / 2;
-  const Vec3 half =
-      to_world.cwiseAbs() * Vec3(half_length + reach, half_width + reach, (rise + drop) / 2);
-  return {middle - half, middle + half};
-}
-
 Contacts::Contacts(std::vector<Contact> contacts) : contacts_(std::move(contacts)) {
-  for (const Contact& contact : contacts_) bounds_.push_back(contact.bounds());
+  for (const Contact& contact : contacts_) {
+    bounds_.push_back(turned(contact.own_bounds(), contact.axes.transpose().cast<double>())
+                          .translated(contact.centre));
+  }
   tree_ = BoundsTree(bounds_.size(), 8, [&](std::size_t i) { return bounds_[i]; });
 }
 

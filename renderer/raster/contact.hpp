@@ -26,8 +26,11 @@ struct Contact {
   float drop = 0;   ///< and below it.
   float strength = 0;
 
-  /// Of all that it acts on.
-  [[nodiscard]] Box3 bounds() const;
+  /// Of all that it acts on, in its own axes and from its centre.
+  [[nodiscard]] Box3 own_bounds() const {
+    return {Vec3(-half_length - reach, -half_width - reach, -drop),
+            Vec3(half_length + reach, half_width + reach, rise)};
+  }
 };
 
 /// Contacts that can be found by place.

@@ -53,7 +53,7 @@ bool PageView::meets(const Box3& box) const { return meets_all(sides_, box); }
 const Mesh& PageView::level_of(const Placed& placed) const {
   const double distance =
       perspective_ ? nearest_depth(placed.mesh->bounds, to_page_ * placed.to_world) : 1;
-  return placed.mesh->within(0.6 * texel_ * distance);
+  return placed.mesh->within(0.8 * texel_ * distance);
 }
 
 void PageView::add_triangle(const PageTriangle& corners, float culled_winding) {

@@ -34,10 +34,9 @@ struct SunPoints {
   }
 };
 
-template <class Vector>
-HWY_INLINE auto first_lane_of(Vector values, Mask wanted) {
-  alignas(64) hn::TFromV<Vector> stored[lanes];
-  hn::Store(values, hn::DFromV<Vector>(), stored);
+HWY_INLINE int first_lane_of(Ints values, Mask wanted) {
+  alignas(64) std::int32_t stored[lanes];
+  hn::Store(values, ints, stored);
   return stored[std::countr_zero(bits_of(wanted))];
 }
 
@@ -45,8 +44,8 @@ HWY_INLINE Mask equal_to(Ints values, int value) {
   return hn::RebindMask(floats, values == all(value));
 }
 
-inline Floats hidden_at_level(const FrameShadows& shadows, const SunPoints& points, int level,
-                              Mask wanted) {
+HWY_INLINE Floats hidden_at_level(const FrameShadows& shadows, const SunPoints& points, int level,
+                                  Mask wanted) {
   const auto [eye_x, eye_y] = shadows.eye_texel[static_cast<std::size_t>(level)];
   const auto [eye_column, eye_row] = shadows.eye_page[static_cast<std::size_t>(level)];
   PagePoints on_page = points.on_page(static_cast<float>(shadow_texel(level)), {-eye_x, -eye_y},
@@ -74,7 +73,7 @@ inline Floats hidden_at_level(const FrameShadows& shadows, const SunPoints& poin
 /// `texel` is the widest that will do. Each level fades into the next, so none is seen to begin.
 HWY_INLINE Floats hidden_by_site(const FrameShadows& shadows, const SunPoints& points, Floats texel,
                                  Mask wanted) {
-  constexpr float fade = 0.3F;
+  constexpr float fade = 0.2F;
   const Ints bits =
       hn::BitCast(ints, between(texel * all(1 / finest_shadow_texel), 1, 1 << (shadow_levels - 2)));
   Ints levels = hn::ShiftRight<23>(bits) - all(127);
@@ -126,7 +125,7 @@ HWY_INLINE SunPoints in_sun_view(const FrameShadows& shadows, const Points& plac
           level_part(shadows.sun_y)};
 }
 
-/// A pixel on a road that is seen at a graze is long, so it takes four lookups along its length.
+/// A pixel on a road that is seen at a graze is long, so it takes up to four lookups along it.
 inline Floats filtered_sun(const FrameShadows& shadows, const TileShadows& tile,
                            const SurfacePoints& points, Floats lift, Mask wanted, Mask takes_site) {
   SunPoints seen_from_sun = in_sun_view(shadows, points.place, points.normal);
@@ -141,24 +140,22 @@ inline Floats filtered_sun(const FrameShadows& shadows, const TileShadows& tile,
   const Floats along_y = dot(along, all(shadows.sun_y));
   const Floats extent = hn::Max(hn::Abs(along_x), hn::Abs(along_y));
   const Floats texel = hn::Max(points.pixel_size * all(pixels_per_texel), extent * all(0.25F));
-  const Mask is_long =
-      hn::And(wanted, extent > hn::Max(texel, all(finest_shadow_texel)) * all(1.5F));
-
-  const auto at = [&](float share, Mask some) HWY_ATTR {
-    const Floats shift = hn::IfThenElseZero(is_long, all(share));
+  const Floats texels_long = extent / hn::Max(texel, all(finest_shadow_texel));
+  const Floats share =
+      hn::IfThenElse(texels_long > all(3.9F), all(0.25F),
+                     hn::IfThenElse(texels_long > all(2.0F), all(0.5F), all(1.0F)));
+  Floats seen = all(0.0F);
+  for (Floats shift = share * all(0.5F) - all(0.5F); !hn::AllFalse(floats, wanted);) {
     SunPoints moved = seen_from_sun;
     moved.x = moved.x + along_x * shift;
     moved.y = moved.y + along_y * shift;
     moved.z = moved.z + along.z * shift;
-    return sun_at(shadows, tile, moved, texel, some, takes_site);
-  };
-  const int taps = hn::AllFalse(floats, is_long) ? 1 : 4;
-  Floats sum = all(0.0F);
-  for (int tap = 0; tap < taps; ++tap) {
-    const Mask some = tap == 0 ? wanted : is_long;
-    sum = sum + hn::IfThenElseZero(some, at(0.25F * static_cast<float>(tap) - 0.375F, some));
+    seen = seen + hn::IfThenElseZero(
+                      wanted, share * sun_at(shadows, tile, moved, texel, wanted, takes_site));
+    shift = shift + share;
+    wanted = hn::And(wanted, shift < all(0.5F));
   }
-  return hn::IfThenElse(is_long, sum * all(0.25F), sum);
+  return seen;
 }
 
 /// The share of the sky that the tile's contacts hide.
@@ -200,6 +197,7 @@ HWY_INLINE Visibility visibility_at(const Frame& frame, const TileShadows& tile,
   const Float3& to_sun = frame.lighting.to_sun;
   const Floats facing = between(dot(points.normal, all(to_sun)) * all(4 / to_sun[2]), 0, 1);
   seen.sun = hn::IfThenElse(hn::Or(photographed, foliage), seen.sun, facing);
+  if (tile.under_moving) seen.sun = all(0.0F);
   if (tile.site == Sunlight::all_dark) seen.sun = hn::IfThenElseZero(photographed, seen.sun);
   if (tile.site != Sunlight::mixed && tile.moving.empty()) return seen;
 
@@ -211,8 +209,10 @@ HWY_INLINE Visibility visibility_at(const Frame& frame, const TileShadows& tile,
                               hn::And(within(points.place.z, 2), seen.sun > all(0.0F)));
   if (hn::AllFalse(floats, wanted)) return seen;
   const Floats lift = hn::IfThenElseZero(foliage, all(0.8F * to_sun[2]));
-  seen.sun =
-      seen.sun * filtered_sun(*frame.shadows, tile, points, lift, wanted, hn::Not(photographed));
+  seen.sun = hn::IfThenElse(
+      wanted,
+      seen.sun * filtered_sun(*frame.shadows, tile, points, lift, wanted, hn::Not(photographed)),
+      seen.sun);
   return seen;
 }
 

@@ -9,11 +9,14 @@
 #include <vector>
 
 #include "crashreel/scenes/image.hpp"
+#include "crashreel/scenes/space.hpp"
 
 namespace crashreel::raster {
 
 /// x and y are in texels, with whole numbers at their middles. z grows toward the light.
 using PageTriangle = std::array<Eigen::Vector3f, 3>;
+
+enum class Sunlight : std::uint8_t { all_lit, mixed, all_dark };
 
 /// Each texel is sampled four times. It keeps the nearest and the farthest depth, and how many
 /// samples lie with the nearest, so that edges are smooth and a thin pole fades without breaking.
@@ -33,6 +36,9 @@ struct ShadowPage {
 
   [[nodiscard]] bool empty() const { return texels.empty(); }
   [[nodiscard]] float code_of(float depth) const { return (depth - base) * codes_per_unit; }
+  /// The light in the part of a box that is on the page. The box is in a `PageTriangle`'s
+  /// coordinates, and is all dark only if it lies `dark_margin` behind what shades it.
+  [[nodiscard]] Sunlight light_in(const Box3& box, double dark_margin) const;
 };
 
 /// Either winding will do. The page is empty if there are no triangles.

@@ -19,18 +19,22 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-constexpr int run = 8;
 constexpr hn::CappedTag<float, 16> wide;
 constexpr hn::RebindToSigned<decltype(wide)> wide_ints;
-constexpr hn::CappedTag<float, run> narrow;
+constexpr hn::CappedTag<float, ShadowPage::block_side> narrow;
 constexpr int wide_lanes = static_cast<int>(hn::MaxLanes(wide));
-constexpr int narrow_lanes = static_cast<int>(hn::MaxLanes(narrow));
+constexpr std::size_t narrow_lanes = hn::MaxLanes(narrow);
 constexpr int block_side = ShadowPage::block_side;
 
+// The samples of a run of texels. No two of one texel share a row or a column.
 constexpr int samples = 4;
-constexpr std::array<float, samples> sample_x{-0.125F, 0.375F, 0.125F, -0.375F};
-constexpr std::array<float, samples> sample_y{-0.375F, -0.125F, 0.375F, 0.125F};
-alignas(64) constexpr std::array<float, run> counting{0, 1, 2, 3, 4, 5, 6, 7};
+constexpr int run = 4;
+alignas(64) constexpr std::array<float, 16> sample_x{
+    -0.125F, 0.375F, 0.125F, -0.375F, 0.875F, 1.375F, 1.125F, 0.625F,
+    1.875F,  2.375F, 2.125F, 1.625F,  2.875F, 3.375F, 3.125F, 2.625F};
+alignas(64) constexpr std::array<float, 16> sample_y{
+    -0.375F, -0.125F, 0.375F, 0.125F, -0.375F, -0.125F, 0.375F, 0.125F,
+    -0.375F, -0.125F, 0.375F, 0.125F, -0.375F, -0.125F, 0.375F, 0.125F};
 
 /// a·x + b·y + c
 struct Linear {
@@ -39,13 +43,13 @@ struct Linear {
   float c = 0;
 };
 
-/// The depth codes of every sample. Each row of texels is a row for each sample in turn.
+/// The depth codes of every sample, texel by texel.
 struct Samples {
   ShadowPage& page;
   float* codes;
 
-  [[nodiscard]] float* row(int y, std::size_t sample) const {
-    return codes + (std::ptrdiff_t{y} * samples + static_cast<int>(sample)) * page.size.width;
+  [[nodiscard]] float* at(int x, int y) const {
+    return codes + (std::ptrdiff_t{y} * page.size.width + x) * samples;
   }
   [[nodiscard]] std::int32_t* blocks(int block_row) const {
     return page.blocks.data() + std::ptrdiff_t{block_row} * (page.size.width / block_side);
@@ -89,37 +93,34 @@ HWY_INLINE void draw_triangle(const Samples& target, PageTriangle corners) {
   const float per_y = (edges[2].b * (q.z() - p.z()) + edges[0].b * (r.z() - p.z())) / area;
   const bool thin = area < 2 * std::max(high.x() - low.x(), high.y() - low.y());
   const Size size = target.page.size;
-  const auto all = [](float value) HWY_ATTR { return hn::Set(narrow, value); };
+  const auto all = [](float value) HWY_ATTR { return hn::Set(wide, value); };
+  const auto whole_span = texels_between(low.x(), high.x(), size.width);
 
   const auto [top, bottom] = texels_between(low.y(), high.y(), size.height);
   for (int row = top; row <= bottom; ++row) {
     const auto [first, last] =
-        high.x() - low.x() < run
-            ? texels_between(low.x(), high.x(), size.width)
+        high.x() - low.x() < 3 * run
+            ? whole_span
             : span_in_row(edges, static_cast<float>(row), low.x(), high.x(), size.width);
     if (first > last) continue;
     for (int block = first / block_side; thin && block <= last / block_side; ++block) {
       std::int32_t& nearest = target.blocks(row / block_side)[block];
       nearest = std::max(nearest, static_cast<std::int32_t>(high.z()));
     }
-    for (std::size_t sample = 0; sample < samples; ++sample) {
-      const float y = static_cast<float>(row) + sample_y[sample];
-      if (y < low.y() || y > high.y()) continue;
-      float* const codes = target.row(row, sample);
-      for (int column = first / run * run; column < (last / run + 1) * run;
-           column += narrow_lanes) {
-        const auto x =
-            hn::Load(narrow, counting.data()) + all(static_cast<float>(column) + sample_x[sample]);
-        const auto inside = [&](const Linear& edge)
-                                HWY_ATTR { return x * all(edge.a) + all(edge.b * y + edge.c); };
-        const auto within =
-            hn::Min(hn::Min(inside(edges[0]), inside(edges[1])),
-                    hn::Min(inside(edges[2]), hn::Min(x - all(low.x()), all(high.x()) - x)));
-        const auto code = (x - all(p.x())) * all(per_x) + all(p.z() + (y - p.y()) * per_y);
+    for (int column = first / run * run; column <= last; column += run) {
+      for (int i = 0; i < run * samples; i += wide_lanes) {
+        const auto x = hn::Load(wide, sample_x.data() + i) + all(static_cast<float>(column));
+        const auto y = hn::Load(wide, sample_y.data() + i) + all(static_cast<float>(row));
+        const auto inside = [&](const Linear& edge) HWY_ATTR {
+          return x * all(edge.a) + (y * all(edge.b) + all(edge.c));
+        };
+        const auto within = hn::Min(hn::Min(inside(edges[0]), inside(edges[1])), inside(edges[2]));
+        const auto code =
+            (x - all(p.x())) * all(per_x) + (y - all(p.y())) * all(per_y) + all(p.z());
         const auto kept = hn::Min(hn::Max(code, all(low.z())), all(high.z()));
-        hn::StoreU(
-            hn::Max(hn::LoadU(narrow, codes + column), hn::IfThenElseZero(within >= all(0), kept)),
-            narrow, codes + column);
+        float* const codes = target.at(column, row) + i;
+        hn::Store(hn::Max(hn::Load(wide, codes), hn::IfThenElseZero(within >= all(0), kept)), wide,
+                  codes);
       }
     }
   }
@@ -129,17 +130,21 @@ HWY_INLINE void draw_triangle(const Samples& target, PageTriangle corners) {
 HWY_INLINE void resolve_row(const Samples& target, int row, float* nearest, float* farthest) {
   const int width = target.page.size.width;
   for (int column = 0; column < width; column += wide_lanes) {
-    const auto at = [&](std::size_t sample)
-                        HWY_ATTR { return hn::LoadU(wide, target.row(row, sample) + column); };
-    const auto near = hn::Max(hn::Max(at(0), at(1)), hn::Max(at(2), at(3)));
-    const auto far = hn::Min(hn::Min(at(0), at(1)), hn::Min(at(2), at(3)));
+    hn::Vec<decltype(wide)> a;
+    hn::Vec<decltype(wide)> b;
+    hn::Vec<decltype(wide)> c;
+    hn::Vec<decltype(wide)> d;
+    hn::LoadInterleaved4(wide, target.at(column, row), a, b, c, d);
+    const auto near = hn::Max(hn::Max(a, b), hn::Max(c, d));
+    const auto far = hn::Min(hn::Min(a, b), hn::Min(c, d));
     const auto zero = hn::Zero(wide);
     // Beside an empty sample, every other counts with the nearest.
     const auto middle = hn::IfThenElse(far > zero, (near + far) * hn::Set(wide, 0.5F),
                                        hn::Min(near, hn::Set(wide, 1)));
-    auto count = hn::Set(wide, -1);
-    for (std::size_t sample = 0; sample < samples; ++sample)
-      count = count + hn::IfThenElseZero(at(sample) >= middle, hn::Set(wide, 1));
+    const auto one = hn::Set(wide, 1);
+    const auto count = hn::IfThenElseZero(a >= middle, one) + hn::IfThenElseZero(b >= middle, one) +
+                       hn::IfThenElseZero(c >= middle, one) + hn::IfThenElseZero(d >= middle, one) -
+                       one;
     hn::StoreU(hn::ShiftLeft<17>(hn::ConvertTo(wide_ints, near)) |
                    hn::ShiftLeft<2>(hn::ConvertTo(wide_ints, far)) |
                    hn::ConvertTo(wide_ints, count),

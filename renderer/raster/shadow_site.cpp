@@ -45,25 +45,6 @@ std::size_t bytes_of(const ShadowPage& page) {
   return bookkeeping + (page.texels.size() + page.blocks.size()) * sizeof(std::int32_t);
 }
 
-// The nearest and the farthest depth codes in a range of a page's texels.
-std::pair<int, int> codes_within(const ShadowPage& page, const Eigen::Array2i& low,
-                                 const Eigen::Array2i& high) {
-  constexpr int side = ShadowPage::block_side;
-  const Eigen::Array2i first = low.max(0) / side;
-  const Eigen::Array2i last = high.min(site_page_step) / side;
-  int nearest = 0;
-  int farthest = ShadowPage::last_code;
-  for (int row = first.y(); row <= last.y(); ++row) {
-    const std::int32_t* const blocks =
-        page.blocks.data() + std::ptrdiff_t{row} * (site_page_side / side);
-    for (int column = first.x(); column <= last.x(); ++column) {
-      nearest = std::max(nearest, blocks[column] >> 16);
-      farthest = std::min(farthest, blocks[column] & ShadowPage::last_code);
-    }
-  }
-  return {nearest, farthest};
-}
-
 }  // namespace
 
 SiteShadows::SiteShadows(std::shared_ptr<const Site> site, std::size_t most_bytes)
@@ -122,40 +103,36 @@ const ShadowPage& SiteShadows::page(const PageKey& key) const {
 }
 
 Sunlight SiteShadows::sunlight_in(Box3 box, double texel) const {
-  constexpr double most_texels_across = 48;
-  constexpr double filter_reach = 3;
+  constexpr double most_texels_across = 100;
   if (bounds_.isEmpty() || box.min().z() > bounds_.max().z()) return Sunlight::all_lit;
-  const double least = std::max(texel, box.sizes().head<2>().maxCoeff() / most_texels_across);
-  int level = 0;
-  while (level < shadow_levels - 1 && shadow_texel(level) < least) ++level;
-  const double size = shadow_texel(level);
-  box.min().head<2>().array() -= filter_reach * size;
-  box.max().head<2>().array() += filter_reach * size;
+  const double filter_reach = 2.5 * std::max<double>(texel, finest_shadow_texel);
+  box.min() -= Vec3(filter_reach, filter_reach, -0.005);
+  box.max() += Vec3(filter_reach, filter_reach, 0);
   const Box3 shaded = box.intersection(bounds_);
   if ((shaded.sizes().head<2>().array() < 0).any()) return Sunlight::all_lit;
 
-  const Eigen::Array2d low = (shaded.min().head<2>() / size).array().floor();
-  const Eigen::Array2d high = (shaded.max().head<2>() / size).array().floor();
-  const Eigen::Array2i first = (low / site_page_step).floor().cast<int>();
-  const Eigen::Array2i last = (high / site_page_step).floor().cast<int>();
+  const double least =
+      std::max(texel / 2, shaded.sizes().head<2>().maxCoeff() / most_texels_across);
+  int level = 0;
+  while (level < shadow_levels - 1 && shadow_texel(level) < least) ++level;
+  const double size = shadow_texel(level);
+  const Vec3 low(shaded.min().x() / size, shaded.min().y() / size, box.min().z());
+  const Vec3 high(shaded.max().x() / size, shaded.max().y() / size, box.max().z());
+  const Eigen::Array3i first = (low.array() / site_page_step).floor().cast<int>();
+  const Eigen::Array3i last = (high.array() / site_page_step).floor().cast<int>();
   bool lit = true;
   bool dark = shaded.sizes().head<2>() == box.sizes().head<2>();
   for (int row = first.y(); row <= last.y(); ++row) {
     for (int column = first.x(); column <= last.x(); ++column) {
-      const ShadowPage& one = page({level, column, row});
-      dark = dark && !one.empty();
-      if (one.empty()) continue;
-      const Eigen::Array2i corner = Eigen::Array2i(column, row) * site_page_step;
-      const auto [nearest, farthest] =
-          codes_within(one, low.cast<int>() - corner, high.cast<int>() - corner);
-      const auto code = [&](double height) { return one.code_of(static_cast<float>(height)); };
-      lit = lit && static_cast<float>(nearest) <= std::max(code(box.min().z() + 0.005), 0.0F);
-      dark = dark && static_cast<float>(farthest) > std::max(code(box.max().z() + 4 * size), 0.0F);
+      const Vec3 corner = Vec3(column, row, 0) * site_page_step;
+      const Sunlight light =
+          page({level, column, row}).light_in({low - corner, high - corner}, 4 * size);
+      lit = lit && light == Sunlight::all_lit;
+      dark = dark && light == Sunlight::all_dark;
       if (!lit && !dark) return Sunlight::mixed;
     }
   }
-  if (lit) return Sunlight::all_lit;
-  return dark ? Sunlight::all_dark : Sunlight::mixed;
+  return lit ? Sunlight::all_lit : Sunlight::all_dark;
 }
 
 std::size_t SiteShadows::bytes_held() const {

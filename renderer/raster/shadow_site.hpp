@@ -29,8 +29,6 @@ struct PageKey {
   auto operator<=>(const PageKey&) const = default;
 };
 
-enum class Sunlight : std::uint8_t { all_lit, mixed, all_dark };
-
 /// Any thread may ask at any time, and a page is the same whenever it is drawn.
 class SiteShadows {
  public:

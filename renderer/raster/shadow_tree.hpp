@@ -9,6 +9,13 @@
 
 namespace crashreel::raster {
 
+/// The bounds of a box after a linear map.
+inline Box3 turned(const Box3& box, const Mat3& linear) {
+  const Vec3 middle = linear * box.center();
+  const Vec3 half = linear.cwiseAbs() * box.sizes() / 2;
+  return {middle - half, middle + half};
+}
+
 /// A bounding volume hierarchy over numbered items. Unlike a `BoxTree`, it can be searched with
 /// any shape, such as a slanting column of sunlight, and a search allocates nothing.
 class BoundsTree {

@@ -7,7 +7,7 @@
 namespace crashreel::raster {
 namespace {
 
-constexpr double finest_moving_texel = 0.02;
+constexpr double finest_moving_texel = 0.025;
 constexpr int largest_moving_page = 256;
 
 Float3 three_floats(const Vec3& vector) {
@@ -17,12 +17,6 @@ Float3 three_floats(const Vec3& vector) {
 
 Box3 box_from_eye(const PlaceBox& box) {
   return {Vec3(box.low[0], box.low[1], box.low[2]), Vec3(box.high[0], box.high[1], box.high[2])};
-}
-
-Box3 turned(const Box3& box, const Mat3& linear) {
-  const Vec3 middle = linear * box.center();
-  const Vec3 half = linear.cwiseAbs() * box.sizes() / 2;
-  return {middle - half, middle + half};
 }
 
 int page_side_for(double texels) { return (static_cast<int>(texels) + 16) / 16 * 16; }
@@ -148,13 +142,62 @@ void for_each_moving_shadow(const FrameShadows& shadows, const Box3& in_sun_view
   });
 }
 
-// From 1 down to 0, as a pixel on the ground grows from a quarter of the reach to half of it.
-float share_shown(const Frame& frame, double reach, double distance, double height) {
+// About how many pixels a length on the ground takes, at a distance and a height from the eye.
+double pixels_along(const Frame& frame, double length, double distance, double height) {
   const double graze =
       frame.orthographic ? std::abs(frame.ahead[2]) : (std::abs(height) + 1) / distance;
   const double pixel = frame.pixel_size * (frame.orthographic ? 1 : distance);
-  const double pixels = reach / pixel * std::sqrt(std::clamp(graze, 0.02, 1.0));
-  return static_cast<float>(std::clamp(pixels / 2 - 1, 0.0, 1.0));
+  return length / pixel * std::sqrt(std::clamp(graze, 0.02, 1.0));
+}
+
+void find_sun_shadows(const Frame& frame, const Box3& places, TileShadows& found) {
+  const FrameShadows& shadows = *frame.shadows;
+  const Box3 box = turned(places, shadows.site->to_sun_view().linear());
+  for_each_moving_shadow(shadows, box, [&](const MovingShadow& one) {
+    const Vec3 corner(one.corner[0], one.corner[1], 0);
+    const Vec3 scale(1 / one.texel, 1 / one.texel, 1);
+    const Vec3 filter_reach(1.5, 1.5, 0);
+    const Box3 on_page((box.min() - corner).cwiseProduct(scale) - filter_reach,
+                       (box.max() - corner).cwiseProduct(scale) + filter_reach);
+    const Sunlight light = one.page.light_in(on_page, 4 * one.texel);
+    if (light == Sunlight::all_lit) return;
+    found.moving.push_back(&one);
+    found.under_moving |=
+        light == Sunlight::all_dark && one.strength == 1 && one.bounds.contains(box);
+  });
+  if (found.under_moving) return found.moving.clear();
+  const double farthest = places.min().cwiseAbs().cwiseMax(places.max().cwiseAbs()).norm();
+  found.site = shadows.site->sunlight_in(
+      box.translated(shadows.eye_in_sun_view),
+      pixels_per_texel * frame.pixel_size * (frame.orthographic ? 1 : farthest));
+}
+
+void find_contacts(const Frame& frame, const Box3& places, TileShadows& found) {
+  // A contact fades away as its reach shrinks from twice this many pixels to this many.
+  constexpr double fewest_pixels = 2;
+  constexpr double smooth_pixels = 30;
+  const FrameShadows& shadows = *frame.shadows;
+  const auto take = [&](const Contact& contact, bool moves) {
+    const Vec3 centre = contact.centre - shadows.eye;
+    if (!contact.own_bounds().intersects(
+            turned(places.translated(-centre), contact.axes.cast<double>())))
+      return;
+    const double per_metre = pixels_along(frame, 1, centre.norm(), centre.z());
+    // A vehicle's is wider than its reach, and must not lift off the road in the distance.
+    const double shown =
+        std::min(per_metre * (contact.reach + 4 * contact.half_width) / fewest_pixels - 1, 1.0);
+    if (shown <= 0) return;
+    found.contacts.push_back(
+        {&contact, three_floats(centre), contact.strength * static_cast<float>(shown), moves});
+    found.sharp_contacts |= per_metre * contact.reach < smooth_pixels;
+  };
+  const Box3 in_world = places.translated(shadows.eye);
+  shadows.moving_contacts.near(in_world, [&](const Contact& contact) { take(contact, true); });
+  const double nearest = places.exteriorDistance(Vec3(Vec3::Zero()));
+  const double height = std::max(-places.min().z(), places.max().z());
+  if (pixels_along(frame, longest_contact_reach, std::max(nearest - 4, 0.1), height + 2) >
+      fewest_pixels)
+    shadows.site->contacts().near(in_world, [&](const Contact& contact) { take(contact, false); });
 }
 
 }  // namespace
@@ -209,31 +252,10 @@ int add_lamp_shadow(FrameShadows& shadows, const LampFrustum& frustum,
 
 TileShadows shadows_within(const Frame& frame, const PlaceBox& box) {
   TileShadows found{.box = box};
-  const FrameShadows& shadows = *frame.shadows;
   const Box3 places = box_from_eye(box);
   if (places.isEmpty()) return found;
-  if (shadows.site->sun_shines()) {
-    const Box3 in_sun_view = turned(places, shadows.site->to_sun_view().linear());
-    const double farthest = places.min().cwiseAbs().cwiseMax(places.max().cwiseAbs()).norm();
-    found.site = shadows.site->sunlight_in(
-        in_sun_view.translated(shadows.eye_in_sun_view),
-        pixels_per_texel * frame.pixel_size * (frame.orthographic ? 1 : farthest));
-    for_each_moving_shadow(shadows, in_sun_view,
-                           [&](const MovingShadow& one) { found.moving.push_back(&one); });
-  }
-  const Box3 in_world = places.translated(shadows.eye);
-  const auto take = [&](const Contact& contact, bool moves) {
-    const Vec3 centre = contact.centre - shadows.eye;
-    // A vehicle's is wider than its reach, and must not lift off the road in the distance.
-    const double reach = contact.reach + 4 * contact.half_width;
-    const float strength = contact.strength * share_shown(frame, reach, centre.norm(), centre.z());
-    if (strength > 0) found.contacts.push_back({&contact, three_floats(centre), strength, moves});
-  };
-  shadows.moving_contacts.near(in_world, [&](const Contact& contact) { take(contact, true); });
-  const double nearest = places.exteriorDistance(Vec3(Vec3::Zero()));
-  const double height = std::max(-places.min().z(), places.max().z());
-  if (share_shown(frame, longest_contact_reach, std::max(nearest - 4, 0.1), height + 2) > 0)
-    shadows.site->contacts().near(in_world, [&](const Contact& contact) { take(contact, false); });
+  if (frame.shadows->site->sun_shines()) find_sun_shadows(frame, places, found);
+  find_contacts(frame, places, found);
   return found;
 }
 

@@ -76,12 +76,14 @@ struct TileContact {
 struct TileShadows {
   PlaceBox box{};
   Sunlight site = Sunlight::all_lit;
+  bool under_moving = false;  ///< All of it is in the full shadow of something that moves.
   boost::container::small_vector<const MovingShadow*, 8> moving{};
   boost::container::small_vector<TileContact, 16> contacts{};
+  bool sharp_contacts = false;  ///< Some change too quickly to be blended between a few points.
 
-  /// Whether the light is the same all over the box, so that a few points can stand for all.
+  /// Whether the light changes so slowly in the box that a few points can stand for all.
   [[nodiscard]] bool even() const {
-    return site != Sunlight::mixed && moving.empty() && contacts.empty();
+    return site != Sunlight::mixed && moving.empty() && !sharp_contacts;
   }
 };
 
