@@ -7,6 +7,8 @@
 #include <cmath>
 #include <map>
 
+#include "crashreel/renderer/clouds/scan_from_above.hpp"
+#include "crashreel/renderer/drawing/blend_pixels.hpp"
 #include "crashreel/renderer/drawing/clip.hpp"
 #include "crashreel/renderer/drawing/paths.hpp"
 #include "crashreel/renderer/drawing/typesetting.hpp"
@@ -102,22 +104,31 @@ std::vector<Path> thinned(std::vector<Path> paths) {
   return paths;
 }
 
-/// The photograph, turned to the page and lightened so that lines read over it.
-Bitmap aerial_bitmap(const AerialImage& aerial, const Eigen::Affine2d& to_page, const Box2& area) {
-  const double zoom = std::min(2.5, 2500 / area.sizes().maxCoeff());
-  const Eigen::Vector2i size = (area.sizes() * zoom).array().ceil().cast<int>();
-  const Eigen::Affine2d to_photo =
-      aerial.to_pixels * to_page.inverse() *
-      Eigen::Scaling(area.sizes().cwiseQuotient(size.cast<double>()).eval());
-  const Box2 photo(Vec2::Zero(),
-                   Vec2(aerial.image.size.width, aerial.image.size.height).array() - 1e-6);
-  const auto image = std::make_shared<Image>(Size{size.x(), size.y()}, 0xffffffffU);
-  tbb::parallel_for(0, size.y(), [&](int y) {
-    for (int x = 0; x < size.x(); ++x) {
-      const Vec2 at = to_photo * Vec2(x + 0.5, y + 0.5);
-      if (!photo.contains(at)) continue;
-      const Pixel seen = aerial.image.row(static_cast<int>(at.y()))[static_cast<int>(at.x())];
-      if (seen >> 24U == 255) image->canvas().row(y)[x] = 0xff808080U + ((seen >> 1U) & 0x7f7f7fU);
+/// The aerial photograph with the scans over it, turned to the page and lightened so that lines
+/// read over it.
+Bitmap background_bitmap(const Site& site, const Eigen::Affine2d& to_page, const Box2& area) {
+  const double zoom = std::min(site.clouds.empty() ? 2.5 : 4, 2500 / area.sizes().maxCoeff());
+  const Eigen::Vector2i pixels = (area.sizes() * zoom).array().ceil().cast<int>();
+  const Size size{pixels.x(), pixels.y()};
+  const Eigen::Affine2d to_site =
+      to_page.inverse() * Eigen::Scaling(area.sizes().cwiseQuotient(pixels.cast<double>()).eval());
+  const auto aerial_at = [&](const Vec2& place) -> Pixel {
+    if (!site.aerial) return 0xffffffffU;
+    const Image& photo = site.aerial->image;
+    const Vec2 at = site.aerial->to_pixels * place;
+    if (!(at.minCoeff() >= 0 && at.x() < photo.size.width && at.y() < photo.size.height))
+      return 0xffffffffU;
+    const Pixel seen = photo.row(static_cast<int>(at.y()))[static_cast<int>(at.x())];
+    return seen >> 24U == 255 ? seen : 0xffffffffU;
+  };
+  const auto image = std::make_shared<Image>(
+      site.clouds.empty() ? Image(size) : clouds::scan_from_above(site, to_site, size));
+  tbb::parallel_for(0, size.height, [&](int y) {
+    Pixel* const row = image->canvas().row(y);
+    for (int x = 0; x < size.width; ++x) {
+      const Pixel seen = row[x] + blend_pixels(0, aerial_at(to_site * Vec2(x + 0.5, y + 0.5)),
+                                               256 - (row[x] >> 24U) * 256 / 255);
+      row[x] = 0xff808080U + ((seen >> 1U) & 0x7f7f7fU);
     }
   });
   return {image, area};
@@ -152,8 +163,9 @@ Drawing plan_map(FigureContext& context, PlanContent plan, const PlanFrame& fram
   const Box2 window = frame.site_window();
   Drawing map{.size = frame.window.sizes() * points_per_metre};
   const Box2 area(Vec2::Zero(), map.size);
-  const auto& aerial = context.scene.site->aerial;
-  if (aerial) map.marks.emplace_back(aerial_bitmap(*aerial, to_page, area));
+  const Site& site = *context.scene.site;
+  const bool has_background = site.aerial || !site.clouds.empty();
+  if (has_background) map.marks.emplace_back(background_bitmap(site, to_page, area));
 
   // The mark of a lesser event would be a puzzle without its label, so it is drawn with that.
   std::erase_if(plan.items, [](const PlanItem& item) {
@@ -184,7 +196,7 @@ Drawing plan_map(FigureContext& context, PlanContent plan, const PlanFrame& fram
     }
     Shape shape = paint_for(context.scene, item);
     shape.paths = shape.fill ? rings_within(paths, area) : lines_within(paths, area);
-    if (aerial && item.layer <= PlanLayer::road) shape.opacity = 0.4F;
+    if (has_background && item.layer <= PlanLayer::road) shape.opacity = 0.4F;
     if (item.layer == PlanLayer::major_contour || item.layer == PlanLayer::contour) {
       levels[item.height].insert(levels[item.height].end(), shape.paths.begin(), shape.paths.end());
     }

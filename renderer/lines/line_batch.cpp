@@ -6,6 +6,7 @@
 #include <cmath>
 #include <tuple>
 
+#include "crashreel/renderer/lines/faint_scans.hpp"
 #include "crashreel/renderer/lines/gathered.hpp"
 #include "crashreel/renderer/lines/links.hpp"
 #include "crashreel/renderer/lines/visible_lines.hpp"
@@ -38,6 +39,7 @@ std::vector<Link> visible_links(std::span<const Segment3> segments, const Pen& p
       remove_hidden(visible, tested, pen.slack, pen.opacity, facets, projector);
     };
     if (stage.treatment.style != Style::wireframe) {
+      if (stage.splats) remove_behind_splats(visible, segment, *stage.splats, projector);
       hide(segment, stage.body_facets);
       if (pen.on_ground) {
         hide({raised(segment.from), raised(segment.to)}, stage.far_sides);

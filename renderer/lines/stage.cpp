@@ -76,7 +76,8 @@ Stage::Stage(const Site& of_site, const Moment& at_moment, const View& in_view, 
   const auto of_body = [&](const Body&) { return see_through ? Faces::all : Faces::showing; };
   subjects = subjects_of(*this);
   const auto of_ground = [&](const Body& patch) {
-    return filled || may_hide_any(patch, subjects, projector) ? Faces::all : Faces::none;
+    return filled || !site.clouds.empty() || may_hide_any(patch, subjects, projector) ? Faces::all
+                                                                                      : Faces::none;
   };
   const auto far = [&](const Body&) {
     return see_through ? Faces::none : above_ground ? Faces::turned_away : Faces::turned_toward;

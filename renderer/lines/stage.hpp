@@ -1,5 +1,8 @@
 #pragma once
 
+#include <optional>
+
+#include "crashreel/renderer/clouds/splat_layer.hpp"
 #include "crashreel/renderer/drawing/drawing.hpp"
 #include "crashreel/renderer/lines/projected_facets.hpp"
 #include "crashreel/renderer/raster/lighting.hpp"
@@ -33,11 +36,14 @@ struct Stage {
   /// The screen points of each body, in order, and then of each segment of a polyline.
   ExtentTree subjects;
   Facets body_facets;
-  /// In the line styles, only those of patches that may hide or meet a body or a polyline.
+  /// In the line styles, only those of patches that may hide or meet a body or a polyline,
+  /// unless the site has scans.
   Facets ground_facets;
   /// The ground's faces that the eye sees from behind. A ray that goes into the ground comes out
   /// through one of them, so these few hide all that the ground hides on the eye's side of it.
   Facets far_sides;
+  /// What stands in the site's scans, once the renderer has drawn it.
+  std::optional<clouds::SplatLayer> splats{};
 
   [[nodiscard]] bool is_far_side(const Body& patch, std::uint32_t face) const {
     return (patch.facing[face] != 0) != above_ground;

@@ -7,7 +7,9 @@
 #include <iterator>
 #include <utility>
 
+#include "crashreel/renderer/clouds/prepared_scans.hpp"
 #include "crashreel/renderer/lines/body_lines.hpp"
+#include "crashreel/renderer/lines/faint_scans.hpp"
 #include "crashreel/renderer/lines/ground_edges.hpp"
 #include "crashreel/renderer/lines/ground_lines.hpp"
 #include "crashreel/renderer/lines/shaded_bodies.hpp"
@@ -22,6 +24,7 @@ struct SiteCache {
   Lazy<Rims> rims;
   Lazy<DecalLines> decals;
   Lazy<Relief> relief;
+  Lazy<clouds::PreparedScans> scans;
   Lazy<SiteShading> shading;
 };
 
@@ -64,6 +67,8 @@ std::vector<Mark> line_marks(const Stage& stage, const SiteCache& cache) {
   }
   add_meeting_lines(batch, stage.body_facets, stage.ground_facets);
   std::vector<Mark> marks;
+  if (stage.site_drawn() && !stage.site.clouds.empty())
+    marks.emplace_back(faint_scans(stage, cache.scans.of(stage.site).photo));
   std::ranges::move(batch.inked(), std::back_inserter(marks));
   return marks;
 }
@@ -109,7 +114,9 @@ Drawing VectorRenderer::draw(const Moment& moment, const View& view,
   // Isolated, so that a thread that waits here takes up no other frame, with all of its memory.
   return tbb::this_task_arena::isolate([&] {
     const auto& [site, cache] = *prepared_;
-    const lines::Stage stage(*site, moment, view, treatment, *cache.patches);
+    lines::Stage stage(*site, moment, view, treatment, *cache.patches);
+    if (const auto& tree = cache.scans.of(*site).splats)
+      draw_splats(*tree, view, treatment.quality, stage.splats.emplace());
     Drawing drawing{.size = Vec2(view.size.width, view.size.height)};
     if (stage.site_drawn()) drawing.background = white;
     drawing.marks = treatment.style == Style::shaded ? lines::shaded_marks(stage, cache)

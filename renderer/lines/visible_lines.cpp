@@ -8,6 +8,8 @@ namespace {
 // Facets overlap by this many pixels, so that no line shows through the joint of two.
 constexpr double facet_overlap = 1e-6;
 
+}  // namespace
+
 void remove_stretch(SegmentRanges& visible, const SegmentRange& hidden) {
   auto first = std::ranges::upper_bound(visible, hidden.start, {}, &SegmentRange::end);
   const auto last =
@@ -19,8 +21,6 @@ void remove_stretch(SegmentRanges& visible, const SegmentRange& hidden) {
   if (!after.empty()) first = visible.insert(first, after);
   if (!before.empty()) visible.insert(first, before);
 }
-
-}  // namespace
 
 void remove_hidden(SegmentRanges& visible, const Segment3& segment, double slack, float opacity,
                    const Facets& facets, const Projector& projector) {

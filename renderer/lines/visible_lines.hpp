@@ -6,6 +6,9 @@ namespace crashreel::lines {
 
 using SegmentRanges = boost::container::small_vector<SegmentRange, 4>;
 
+/// `visible` is in order.
+void remove_stretch(SegmentRanges& visible, const SegmentRange& hidden);
+
 /// Takes from `visible`, which is in order, the stretches of a segment of screen points that lie
 /// more than `slack` metres behind a facet of at least this opacity. A facet hides up to and on its
 /// edges.

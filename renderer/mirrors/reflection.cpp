@@ -5,6 +5,7 @@
 #include <variant>
 
 #include "crashreel/renderer/cameras/framing.hpp"
+#include "crashreel/renderer/drawing/blend_pixels.hpp"
 #include "crashreel/renderer/drawing/clip.hpp"
 #include "crashreel/renderer/projection/projector.hpp"
 
@@ -35,17 +36,6 @@ std::vector<Vec3> sides_of_glass(const Ring& ring) {
     sides.push_back(at_height(inward, -inward.dot(ring[i])));
   }
   return sides;
-}
-
-/// `share` is out of 256.
-Pixel blend_pixels(Pixel from, Pixel to, std::uint32_t share) {
-  constexpr std::uint32_t even = 0x00ff00ff;
-  const auto pair = [&](unsigned shift) {
-    return ((from >> shift & even) * (256 - share) + (to >> shift & even) * share + 0x00800080) >>
-               8U &
-           even;
-  };
-  return pair(0) | pair(8) << 8U;
 }
 
 Pixel bilinear_pixel(const Image& image, const Vec2& place) {

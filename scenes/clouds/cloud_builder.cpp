@@ -14,9 +14,7 @@
 #include "crashreel/scenes/error.hpp"
 
 namespace crashreel {
-namespace {
-
-using cloud_grid::Packed;
+namespace cloud_grid {
 
 // A chunk's points as they arrive. Its pages are no larger than blocks, which reuse their memory.
 struct ChunkPages {
@@ -33,7 +31,7 @@ struct ChunkPages {
 };
 
 struct ChunkHash {
-  std::size_t operator()(const cloud_grid::Index& chunk) const {
+  std::size_t operator()(const Index& chunk) const {
     return static_cast<std::uint32_t>(chunk[0]) * 0x9e3779b1U +
            static_cast<std::uint32_t>(chunk[1]) * 0x85ebca77U +
            static_cast<std::uint32_t>(chunk[2]) * 0xc2b2ae3dU;
@@ -43,9 +41,9 @@ struct ChunkHash {
 // What one thread has added.
 class ChunkStore {
  public:
-  std::unordered_map<cloud_grid::Index, ChunkPages, ChunkHash> chunks;
+  std::unordered_map<Index, ChunkPages, ChunkHash> chunks;
 
-  ChunkPages& pages_of(const cloud_grid::Index& chunk) {
+  ChunkPages& pages_of(const Index& chunk) {
     auto& [index, pages] = recent_[ChunkHash{}(chunk) >> (32 - recent_bits)];
     if (pages == nullptr || index[0] != chunk[0] || index[1] != chunk[1] || index[2] != chunk[2]) {
       index = chunk;
@@ -56,8 +54,16 @@ class ChunkStore {
 
  private:
   static constexpr unsigned recent_bits = 13;
-  std::vector<std::pair<cloud_grid::Index, ChunkPages*>> recent_{1U << recent_bits};
+  std::vector<std::pair<Index, ChunkPages*>> recent_{1U << recent_bits};
 };
+
+}  // namespace cloud_grid
+
+namespace {
+
+using cloud_grid::ChunkPages;
+using cloud_grid::ChunkStore;
+using cloud_grid::Packed;
 
 CloudBlock block_of(const cloud_grid::Index& chunk, std::span<const Packed> points) {
   // Each axis's bits of a Morton code are in the same order as its coordinate.

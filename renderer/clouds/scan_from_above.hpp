@@ -1,0 +1,12 @@
+#pragma once
+
+#include "crashreel/scenes/site.hpp"
+
+namespace crashreel::clouds {
+
+/// A site's scans as the background of a plan, without the trees, wires and roofs that overhang
+/// scanned ground. `to_site` takes the image's pixels to x and y, with its axes still at right
+/// angles. Alpha is 0 where nothing was scanned.
+Image scan_from_above(const Site& site, const Eigen::Affine2d& to_site, Size size);
+
+}  // namespace crashreel::clouds
