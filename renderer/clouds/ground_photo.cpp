@@ -16,22 +16,25 @@ constexpr double widest_filling_texel = 0.25;
 constexpr std::size_t page_texels = std::size_t{PhotoPage::stride} * PhotoPage::stride;
 
 // Blue, green, red and alpha, from 0 to 255 and premultiplied.
-using Texel = Eigen::Array4f;
+using Texel = float __attribute__((vector_size(16)));
+using WholeTexel = std::int32_t __attribute__((vector_size(16)));
 
-Texel texel_of(Pixel pixel) {
-  const auto whole = static_cast<int>(pixel);
-  return Eigen::Array4i(whole & 255, whole >> 8 & 255, whole >> 16 & 255, whole >> 24 & 255)
-      .cast<float>();
+// Each part is left in its place until it is a float, which takes no shift by lanes.
+inline Texel texel_of(Pixel pixel) {
+  const auto whole = static_cast<std::int32_t>(pixel);
+  const WholeTexel parts =
+      WholeTexel{whole, whole, whole, whole >> 8} & WholeTexel{0xff, 0xff00, 0xff0000, 0xff0000};
+  return __builtin_convertvector(parts, Texel) * Texel{1, 0x1p-8F, 0x1p-16F, 0x1p-16F};
 }
 
-Pixel pixel_of(const Texel& texel) {
-  const Eigen::Array4i parts = (texel + 0.5F).cast<int>();
+inline Pixel pixel_of(Texel texel) {
+  const WholeTexel parts = __builtin_convertvector(texel + 0.5F, WholeTexel);
   return static_cast<Pixel>(parts[0] | parts[1] << 8 | parts[2] << 16 | parts[3] << 24);
 }
 
 // With its alpha multiplied, but to no more than opaque.
-Texel strengthened(const Texel& texel, float gain) {
-  return texel * (255 / std::max(texel[3], 255 / gain));
+inline Texel strengthened(Texel texel, float gain) {
+  return texel * (255 / std::max(float{texel[3]}, 255 / gain));
 }
 
 std::size_t texel_index(int x, int y) {
@@ -68,7 +71,7 @@ Box2 texels_within(const PhotoPage& page) {
 }
 
 void deposit_points(std::span<const GroundBlock> blocks, PhotoPage& page) {
-  std::vector<Texel> sums(page_texels, Texel::Zero());
+  std::vector<Texel> sums(page_texels);
   const int shift = PhotoPage::finest_bits + page.level;
   const std::int64_t width = std::int64_t{PhotoPage::side} << shift;
   const float unit = 1 / static_cast<float>(1 << shift);
@@ -102,9 +105,9 @@ void deposit_points(std::span<const GroundBlock> blocks, PhotoPage& page) {
 
 void pull_from_children(PhotoPage& page) {
   constexpr int half = PhotoPage::side / 2;
-  std::vector<Texel> sums(page_texels, Texel::Zero());
+  std::vector<Texel> sums(page_texels);
   std::array<Texel, PhotoPage::stride + 2> row;
-  row.front() = row.back() = Texel::Zero();
+  row.front() = row.back() = Texel{};
   for (int quarter = 0; quarter < 4; ++quarter) {
     const auto& child = page.children[static_cast<std::size_t>(quarter)];
     for (int y = 0; child && y <= PhotoPage::side; ++y) {

@@ -4,13 +4,28 @@
 
 #include <algorithm>
 #include <bit>
-#include <ranges>
+#include <cmath>
 
 namespace crashreel::clouds {
 
 using cloud_grid::chunk_bits;
 using cloud_grid::Index;
 using cloud_grid::Packed;
+
+namespace {
+
+// Returns how many there were.
+template <class Visit>
+std::uint32_t for_each_sample(PointRun run, const Visit& visit) {
+  constexpr std::uint32_t most_samples = 32;
+  const std::uint32_t count = std::min(run.size(), most_samples);
+  const std::uint64_t stride = std::max(run.size(), most_samples);
+  for (std::uint32_t i = 0; i < count; ++i)
+    visit(static_cast<std::uint32_t>(run.begin + (i * stride + stride / 2) / most_samples));
+  return count;
+}
+
+}  // namespace
 
 SortedPoints::SortedPoints(std::span<const Selection> selections)
     : origin_(selections.front().block->chunk) {
@@ -86,39 +101,53 @@ std::pair<PointRun, unsigned> SortedPoints::first_eighth(PointRun run, int level
   return {{run.begin, low}, octant};
 }
 
-RunSummary SortedPoints::summary(PointRun run, int level) const {
-  constexpr std::uint32_t most_samples = 32;
-  const std::uint32_t count = std::min(run.size(), most_samples);
-  const std::uint64_t stride = count < most_samples ? most_samples : run.size();
-  const std::int64_t mask = (std::int64_t{1} << level) - 1;
-  const float unit = 1 / static_cast<float>(mask + 1);
-  std::array<float, 3> sum{};
-  float squares = 0;
-  std::uint32_t red_blue = 0;
-  std::uint32_t green = 0;
-  for (std::uint32_t i = 0; i < count; ++i) {
-    const auto index =
-        static_cast<std::uint32_t>(run.begin + (i * stride + stride / 2) / most_samples);
-    const Packed point = points_[index];
-    const Index steps = cloud_grid::steps_of(point);
-    const Index chunk = level > chunk_bits ? chunk_of(index) : Index{};
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      const std::int64_t whole = (std::int64_t{chunk[axis]} << chunk_bits) + steps[axis];
-      const float within = static_cast<float>(whole & mask) * unit;
-      sum[axis] += within;
-      squares += within * within;
-    }
-    red_blue += cloud_grid::color_of(point) & 0xff00ffU;
-    green += cloud_grid::color_of(point) >> 8U & 255U;
-  }
-  const float share = 1 / static_cast<float>(count);
-  const auto mean = [&](std::uint32_t total) {
-    return static_cast<std::uint32_t>(static_cast<float>(total + count / 2) * share + 1e-3F);
+Eigen::Vector3f SortedPoints::place_in_cube(std::uint32_t point, int level) const {
+  const Index steps = cloud_grid::steps_of(points_[point]);
+  const Index& chunk = chunk_of(point);
+  const std::int64_t width = std::int64_t{1} << level;
+  const auto along = [&](std::size_t axis) {
+    return static_cast<float>(((std::int64_t{chunk[axis]} << chunk_bits) + steps[axis]) &
+                              (width - 1));
   };
-  const Eigen::Vector3f centroid(sum[0] * share, sum[1] * share, sum[2] * share);
-  return {centroid, std::max(squares * share - centroid.squaredNorm(), 0.0F),
-          mean(red_blue >> 16U) << 16U | mean(green) << 8U | mean(red_blue & 0xffffU),
+  return Eigen::Vector3f(along(0), along(1), along(2)) / static_cast<float>(width);
+}
+
+RunSummary SortedPoints::summary(PointRun run, int level) const {
+  // Sums of three parts are kept in one word, with 16 bits for each.
+  constexpr std::uint64_t each_part = 0x100010001;
+  const bool small = level < chunk_bits;
+  const std::uint64_t mask = small ? ((std::uint64_t{1} << level) - 1) * each_part : 0;
+  std::uint64_t steps = 0;
+  std::uint64_t colors = 0;
+  Eigen::Vector3f places = Eigen::Vector3f::Zero();
+  const std::uint32_t count = for_each_sample(run, [&](std::uint32_t index) {
+    const Packed point = points_[index];
+    steps += cloud_grid::joined_steps_of(point) & mask;
+    colors += (point & 0xff00ffU) | (point & 0xff00U) << 24U;
+    if (!small) places += place_in_cube(index, level);
+  });
+  const float share = 1 / static_cast<float>(count);
+  const auto mean = [&](std::uint64_t sums, unsigned part) {
+    return static_cast<float>(static_cast<int>(sums >> 16 * part & 0xffffU)) * share;
+  };
+  const auto level_of = [&](unsigned part) {
+    return static_cast<std::uint32_t>(mean(colors, part) + 0.499F);
+  };
+  const float unit = 1 / static_cast<float>((mask & 0xffffU) + 1);
+  return {small
+              ? Eigen::Vector3f(mean(steps, 0) * unit, mean(steps, 1) * unit, mean(steps, 2) * unit)
+              : Eigen::Vector3f(places * share),
+          level_of(1) << 16U | level_of(2) << 8U | level_of(0),
           static_cast<PointClass>(cloud_grid::class_of(points_[run.begin + run.size() / 2]))};
+}
+
+float SortedPoints::spread(PointRun run, int level) const {
+  const Eigen::Vector3f centroid = summary(run, level).centroid;
+  float squares = 0;
+  const std::uint32_t count = for_each_sample(run, [&](std::uint32_t index) {
+    squares += (place_in_cube(index, level) - centroid).squaredNorm();
+  });
+  return std::sqrt(squares / static_cast<float>(count));
 }
 
 }  // namespace crashreel::clouds

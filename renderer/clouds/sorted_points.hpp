@@ -20,7 +20,6 @@ struct PointRun {
 
 struct RunSummary {
   Eigen::Vector3f centroid = Eigen::Vector3f::Zero();  ///< From 0 to 1 within the cube.
-  float spread = 0;  ///< The mean square distance from it, in cubes.
   std::uint32_t color = 0;
   PointClass kind = PointClass::unclassified;
 };
@@ -41,8 +40,12 @@ class SortedPoints {
   [[nodiscard]] std::pair<PointRun, unsigned> first_eighth(PointRun run, int level) const;
   /// From at most 32 of the points. Morton order spreads those evenly.
   [[nodiscard]] RunSummary summary(PointRun run, int level) const;
+  /// The root mean square distance of the same points from their centroid, in cubes.
+  [[nodiscard]] float spread(PointRun run, int level) const;
 
  private:
+  [[nodiscard]] Eigen::Vector3f place_in_cube(std::uint32_t point, int level) const;
+
   struct Chunk {
     cloud_grid::Index index{};  // From `origin_`.
     std::uint32_t end = 0;

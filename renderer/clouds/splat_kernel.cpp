@@ -7,6 +7,7 @@
 #include <hwy/foreach_target.h>
 #include <tbb/parallel_for.h>
 
+#include <bit>
 #include <cstring>
 #include <memory>
 
@@ -64,14 +65,21 @@ class SplatRegion {
         hn::Store(all(no_depth), floats, square.limit + part);
       }
     }
+    finished_.fill(0);
     cleared_ = true;
+  }
+
+  // A bit for each of the range's squares in a row that is not finished.
+  [[nodiscard]] HWY_INLINE std::uint64_t unfinished(const SquareRange& range, int row) const {
+    return ((std::uint64_t{2} << range.right) - (std::uint64_t{1} << range.left)) &
+           ~finished_[static_cast<std::size_t>(row)];
   }
 
   // Whether anything at this depth or beyond could still show in the squares.
   bool is_open(const SquareRange& range, float depth) {
     for (int row = range.top; row <= range.bottom; ++row) {
-      for (int column = range.left; column <= range.right; ++column) {
-        const SplatSquare& square = square_at(column, row);
+      for (std::uint64_t rest = unfinished(range, row); rest != 0; rest &= rest - 1) {
+        const SplatSquare& square = square_at(std::countr_zero(rest), row);
         for (int part = 0; part < square_pixels; part += lanes) {
           if (!hn::AllFalse(floats, hn::Or(hn::Load(floats, square.cover + part) < all(1.0F),
                                            hn::Load(floats, square.limit + part) > all(depth))))
@@ -106,40 +114,47 @@ class SplatRegion {
   }
 
   HWY_INLINE void draw_splat(const ProjectedGroup& group, std::size_t i) {
-    const auto squares = static_cast<std::uint32_t>(group.squares[i]);
-    const int left = static_cast<int>(squares & 255U);
-    const int right = static_cast<int>(squares >> 8U & 255U);
-    const int top = static_cast<int>(squares >> 16U & 255U);
-    const int bottom = static_cast<int>(squares >> 24U);
-    const Floats four = all(4.0F);
-    for (int part = 0; part < square_pixels; part += lanes) {
-      const Floats first_x =
-          to_floats((counting_from(part) & all(3)) + all(4 * left)) - all(group.x[i]);
-      Floats y = to_floats(hn::ShiftRight<2>(counting_from(part)) + all(4 * top)) - all(group.y[i]);
-      for (int row = top; row <= bottom; ++row, y = y + four) {
-        const Floats rest = all(1.0F) - all(group.yy[i]) * y * y;
-        const Floats skew = all(group.xy[i]) * y;
-        const Floats row_depth = all(group.depth[i]) + all(group.depth_per_y[i]) * y;
-        Floats x = first_x;
-        for (int column = left; column <= right; ++column, x = x + four) {
-          const Floats inside = rest - (all(group.xx[i]) * x + skew) * x;
-          add(group, i, inside, row_depth + all(group.depth_per_x[i]) * x, square_at(column, row),
-              part);
-        }
+    const std::int32_t sides = group.squares[i];
+    const SquareRange range{sides & 255, sides >> 8 & 255, sides >> 16 & 255, sides >> 24};
+    // The squares are listed first, with few branches, since most hidden splats have none.
+    std::uint16_t* end = listed_.data();
+    for (int row = range.top; row <= range.bottom; ++row) {
+      for (std::uint64_t rest = unfinished(range, row); rest != 0; rest &= rest - 1)
+        *end++ = static_cast<std::uint16_t>(row * squares_across + std::countr_zero(rest));
+    }
+    for (const std::uint16_t index : std::span(listed_.data(), end)) {
+      const int column = index % squares_across;
+      const int row = index / squares_across;
+      bool hidden = true;
+      for (int part = 0; part < square_pixels; part += lanes) {
+        const Floats x =
+            to_floats((counting_from(part) & all(3)) + all(4 * column)) - all(group.x[i]);
+        const Floats y =
+            to_floats(hn::ShiftRight<2>(counting_from(part)) + all(4 * row)) - all(group.y[i]);
+        hidden &= !add(group, i, x, y, squares_[index], part);
       }
+      // All that comes later is farther still.
+      if (hidden) finished_[static_cast<std::size_t>(row)] |= std::uint64_t{1} << column;
     }
   }
 
-  // `inside` falls from 1 at the splat's middle to 0 at its rim.
-  static HWY_INLINE void add(const ProjectedGroup& group, std::size_t i, Floats inside,
-                             Floats depth, SplatSquare& square, int part) {
+  // `x` and `y` are from the splat's middle. False if all of the pixels are covered in front of it.
+  static HWY_INLINE bool add(const ProjectedGroup& group, std::size_t i, Floats x, Floats y,
+                             SplatSquare& square, int part) {
     const Floats zero = all(0.0F);
     const Floats one = all(1.0F);
     const Floats cover = hn::Load(floats, square.cover + part);
     const Floats limit = hn::Load(floats, square.limit + part);
+    const Floats front = all(group.depth[i] - group.thickness[i]);
+    const Floats depth =
+        all(group.depth[i]) + all(group.depth_per_x[i]) * x + all(group.depth_per_y[i]) * y;
     const auto in_front = depth < limit;
-    const auto shows = hn::And(inside > zero, hn::Or(in_front, cover < one));
-    if (hn::AllFalse(floats, shows)) return;
+    const auto open = hn::Or(in_front, cover < one);
+    if (hn::AllFalse(floats, open)) return !hn::AllFalse(floats, front < limit);
+    // It falls from 1 at the splat's middle to 0 at its rim.
+    const Floats inside =
+        one - all(group.yy[i]) * y * y - (all(group.xx[i]) * x + all(group.xy[i]) * y) * x;
+    const auto shows = hn::And(inside > zero, open);
 
     // Only the cover and the limit are cleared, so the sums hold nothing of use without cover.
     const auto begun = cover > zero;
@@ -171,6 +186,7 @@ class SplatRegion {
     hn::Store(hn::IfThenElse(hn::RebindMask(ints, settles), all(group.axis[i]),
                              hn::Load(ints, square.axis + part)),
               ints, square.axis + part);
+    return true;
   }
 
   // False if the tile has no cover.
@@ -225,6 +241,8 @@ class SplatRegion {
   }
 
   SplatSquare squares_[region_width * region_height / square_pixels]{};
+  std::array<std::uint64_t, region_height / 4> finished_{};  // A bit for each square.
+  std::array<std::uint16_t, region_width * region_height / square_pixels> listed_{};
   ProjectedSplats splats_;
   const Projector* projector_ = nullptr;
   double largest_cube_ = 0;  // In pixels.

@@ -87,7 +87,6 @@ struct alignas(64) ProjectedGroup {
   float blue[size];
   std::int32_t axis[size];
   std::int32_t squares[size];  ///< A `SquareRange`, a byte to each side.
-  std::int32_t rank[size];     ///< Its step in depth, or `ranks` if it does not show.
 };
 
 class ProjectedSplats {
@@ -97,6 +96,7 @@ class ProjectedSplats {
                                          const PixelWindow& window, const SeenPart& seen) {
     if (order_.size() < node.count) {
       order_.resize(node.count);
+      keys_.resize(node.count + ProjectedGroup::size);
       groups_.resize(node.count / ProjectedGroup::size + 1);
     }
     const double step = node.size / 256;
@@ -111,19 +111,18 @@ class ProjectedSplats {
         window,
         seen.nearest,
         (ranks - 1) / std::max(seen.farthest - seen.nearest, 1e-3F)};
+    shown_ = 0;
     for (std::size_t first = 0; first < node.count; first += lanes)
       project_vector(node, first, setting);
 
-    std::array<std::uint32_t, ranks + 2> starts{};
-    const auto rank_of = [&](std::uint32_t splat) {
-      return static_cast<std::size_t>(group_of(splat).rank[splat % ProjectedGroup::size]);
-    };
-    for (std::uint32_t splat = 0; splat < node.count; ++splat) ++starts[rank_of(splat) + 1];
-    for (std::size_t rank = 1; rank <= ranks; ++rank) starts[rank] += starts[rank - 1];
-    const std::size_t shown = starts[ranks];
-    for (std::uint32_t splat = 0; splat < node.count; ++splat)
-      order_[starts[rank_of(splat)]++] = splat;
-    return {order_.data(), shown};
+    // A counting sort.
+    const std::span<const std::int32_t> keys(keys_.data(), shown_);
+    std::array<std::uint32_t, ranks + 1> starts{};
+    for (const std::int32_t key : keys) ++starts[static_cast<std::size_t>(key & 255) + 1];
+    for (std::size_t rank = 1; rank < ranks; ++rank) starts[rank] += starts[rank - 1];
+    for (const std::int32_t key : keys)
+      order_[starts[static_cast<std::size_t>(key & 255)]++] = static_cast<std::uint32_t>(key >> 8);
+    return {order_.data(), shown_};
   }
 
   [[nodiscard]] const ProjectedGroup& group_of(std::uint32_t splat) const {
@@ -240,9 +239,16 @@ class ProjectedSplats {
     hn::Store(columns | hn::ShiftLeft<16>(rows), ints, group.squares + lane);
     const Floats rank =
         between((at.z - all(setting.nearest)) * all(setting.ranks_per_metre), 0, ranks - 1);
-    hn::Store(truncated(hn::IfThenElse(shows, rank, all(float{ranks}))), ints, group.rank + lane);
+    const Ints number = counting_from(static_cast<int>(first));
+    const auto kept =
+        hn::And(hn::RebindMask(ints, shows), number < all(static_cast<int>(node.count)));
+    hn::StoreU(hn::Compress(hn::ShiftLeft<8>(number) | truncated(rank), kept), ints,
+               keys_.data() + shown_);
+    shown_ += hn::CountTrue(ints, kept);
   }
 
+  std::vector<std::int32_t> keys_;  // Of each splat that shows: its number, then a byte of depth.
+  std::size_t shown_ = 0;
   std::vector<ProjectedGroup> groups_;
   std::vector<std::uint32_t> order_;
 };

@@ -1,6 +1,5 @@
 #include "crashreel/renderer/clouds/splat_shape.hpp"
 
-#include <Eigen/Geometry>
 #include <algorithm>
 #include <cmath>
 
@@ -9,36 +8,53 @@ namespace {
 
 // Radii below are in eighths, which are the cubes that the splats stand for.
 
-// By repeated squaring. Eigen's closed form calls the C library's trigonometry, whose last digit
-// depends on the processor.
-Eigen::Vector3f dominant_axis(Eigen::Matrix3f matrix) {
-  matrix.diagonal() += Eigen::Vector3f(1e-12F, 2e-12F, 3e-12F);
-  matrix /= matrix.trace();
-  for (int i = 0; i < 3; ++i) matrix = (matrix * matrix).eval();
-  Eigen::Index column = 0;
-  matrix.diagonal().maxCoeff(&column);
-  return matrix.col(column).normalized();
+// The upper half of a symmetric matrix.
+struct Symmetric {
+  float xx, yy, zz, xy, xz, yz;
+
+  [[nodiscard]] float trace() const { return xx + yy + zz; }
+  [[nodiscard]] Symmetric squared() const {
+    return {xx * xx + xy * xy + xz * xz, xy * xy + yy * yy + yz * yz, xz * xz + yz * yz + zz * zz,
+            xy * (xx + yy) + xz * yz,    xz * (xx + zz) + xy * yz,    yz * (yy + zz) + xy * xz};
+  }
+  // It has the same axes, in the opposite order.
+  [[nodiscard]] Symmetric adjugate() const {
+    return {yy * zz - yz * yz, xx * zz - xz * xz, xx * yy - xy * xy,
+            xz * yz - xy * zz, xy * yz - xz * yy, xy * xz - yz * xx};
+  }
+};
+
+// By squaring. Eigen's closed form is slower, and calls the C library's trigonometry, whose last
+// digit depends on the processor.
+Eigen::Vector3f dominant_axis(const Symmetric& matrix) {
+  const auto [xx, yy, zz, xy, xz, yz] = matrix.squared().squared();
+  const Eigen::Vector3d column = xx > std::max(yy, zz) ? Eigen::Vector3d(xx, xy, xz)
+                                 : yy > zz             ? Eigen::Vector3d(xy, yy, yz)
+                                                       : Eigen::Vector3d(xz, yz, zz + 1e-30);
+  return (column * (1 / column.norm())).cast<float>();
 }
 
 struct PrincipalAxes {
-  Eigen::Vector3f longest;
   Eigen::Vector3f shortest;
   float most;  // The variances.
   float middle;
   float least;
 };
 
-PrincipalAxes principal_axes(const Eigen::Matrix3f& covariance) {
-  // The adjugate has the same axes, in the opposite order.
-  Eigen::Matrix3f adjugate;
-  for (int i = 0; i < 3; ++i)
-    adjugate.col(i) = covariance.col((i + 1) % 3).cross(covariance.col((i + 2) % 3));
-  const Eigen::Vector3f longest = dominant_axis(covariance);
-  const Eigen::Vector3f shortest = dominant_axis(adjugate);
-  const float most = longest.dot(covariance * longest);
-  const float least = std::clamp(shortest.dot(covariance * shortest), 0.0F,
-                                 std::max(covariance.trace() - most, 0.0F) / 2);
-  return {longest, shortest, most, std::max(covariance.trace() - most - least, least), least};
+PrincipalAxes principal_axes(const Symmetric& matrix) {
+  const Symmetric adjugate = matrix.adjugate();
+  const Eigen::Vector3f axis = dominant_axis(adjugate);
+  const float x = axis.x();
+  const float y = axis.y();
+  const float z = axis.z();
+  const float along_axis = matrix.xx * x * x + matrix.yy * y * y + matrix.zz * z * z +
+                           2 * (matrix.xy * x * y + matrix.xz * x * z + matrix.yz * y * z);
+  // On a line the shortest axis is lost in rounding, and the second bound holds its variance down.
+  const float least = std::max(std::min(along_axis, adjugate.trace() / matrix.trace()), 0.0F);
+  // The other two are the roots of what is left of the characteristic polynomial.
+  const float mean = (matrix.trace() - least) / 2;
+  const float apart = std::sqrt(std::max(mean * mean - adjugate.trace() + 2 * least * mean, 0.0F));
+  return {axis, mean + apart, mean - apart, least};
 }
 
 struct Sampling {
@@ -94,8 +110,11 @@ Subdivision subdivision_for(const Neighbourhood& around, bool finest) {
   // Points that are metres apart, or a few that are far apart, are no surface.
   const bool scattered = sampling.per_eighth < 3 && sampling.size > (around.cubes < 5 ? 0.5F : 4);
   if (around.cubes < 3 || scattered) return {.last = finest};
-  const PrincipalAxes axes = principal_axes(around.covariance);
-  if (axes.middle <= 0.08F * axes.most) return as_line(sampling, axes.longest);
+  const Eigen::Matrix3f& full = around.covariance;
+  const Symmetric covariance{full(0, 0), full(1, 1), full(2, 2),
+                             full(0, 1), full(0, 2), full(1, 2)};
+  const PrincipalAxes axes = principal_axes(covariance);
+  if (axes.middle <= 0.08F * axes.most) return as_line(sampling, dominant_axis(covariance));
   const bool bushy = around.kind == PointClass::vegetation
                          ? axes.least > 0.05F * axes.most
                          : around.cubes > 19 && around.kind != PointClass::building;

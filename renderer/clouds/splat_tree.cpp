@@ -43,7 +43,9 @@ struct NodeContent {
   std::vector<Splat> last{};  // These are handed down unchanged.
 };
 
-float cube_size_at(int level) { return static_cast<float>(std::ldexp(cloud_grid::step, level)); }
+float cube_size_at(int level) {
+  return static_cast<float>(std::int64_t{1} << level) * static_cast<float>(cloud_grid::step);
+}
 
 std::uint32_t radius_byte(float cubes) {
   const std::int32_t rounded =
@@ -92,8 +94,11 @@ class DividedCubes {
   DividedCubes(const SortedPoints& points, const std::vector<Cube>& cubes, int level)
       : cubes_(cubes), level_(level) {
     eighths.reserve(4 * cubes.size());
+    centroids_.reserve(cubes.size());
+    first_eighth_.reserve(cubes.size() + 1);
     for (const Cube& cube : cubes) {
-      centroids_.push_back(cube.centroid());
+      const Eigen::Vector3f centroid = cube.centroid();
+      centroids_.emplace_back(centroid.x(), centroid.y(), centroid.z(), 0.0F);
       first_eighth_.push_back(eighths.size());
       grid_[slot_of(cube.index)] = static_cast<std::uint16_t>(centroids_.size());
       for (PointRun rest = cube.run; rest.size() > 0;) {
@@ -126,17 +131,22 @@ class DividedCubes {
     Neighbourhood near{.cube_size = cube_size_at(level_),
                        .cubes = static_cast<int>(count),
                        .kind = cubes_[cube].summary.kind};
-    Eigen::Vector3f sum = Eigen::Vector3f::Zero();
+    // Four lanes make these sums vector operations.
+    Eigen::Vector4f sum = Eigen::Vector4f::Zero();
+    Eigen::Matrix<float, 4, 3> products = Eigen::Matrix<float, 4, 3>::Zero();
     for (std::size_t i = 0; i < count; ++i) {
       const std::size_t other = found[i] - 1U;
-      const Eigen::Vector3f offset = centroids_[other] - centroids_[cube];
+      const Eigen::Vector4f offset = centroids_[other] - centroids_[cube];
       sum += offset;
-      near.covariance.noalias() += offset * offset.transpose();
+      products.col(0) += offset * offset.x();
+      products.col(1) += offset * offset.y();
+      products.col(2) += offset * offset.z();
       near.eighths += static_cast<int>(first_eighth_[other + 1] - first_eighth_[other]);
       near.points += cubes_[other].run.size();
     }
     const float share = 1 / static_cast<float>(count);
-    near.covariance = (near.covariance - sum * sum.transpose() * share) * share;
+    for (int i = 0; i < 3; ++i)
+      near.covariance.col(i) = ((products.col(i) - sum * (sum[i] * share)) * share).head<3>();
     return near;
   }
 
@@ -150,7 +160,7 @@ class DividedCubes {
 
   const std::vector<Cube>& cubes_;
   int level_;
-  std::vector<Eigen::Vector3f> centroids_;
+  std::vector<Eigen::Vector4f> centroids_;
   std::vector<std::size_t> first_eighth_;
   std::array<std::uint16_t, side * side * side> grid_{};  // Each cube's number, from 1.
 };
@@ -162,14 +172,16 @@ Eigen::Vector3f leaf_axis(std::uint32_t point) {
   const auto part = [&](unsigned shift) {
     return static_cast<float>(hash >> shift & 255U) - 127.5F;
   };
-  return Eigen::Vector3f(part(8), part(16), part(24)).normalized();
+  const Eigen::Vector3f axis(part(8), part(16), part(24));
+  return axis * (1 / axis.norm());
 }
 
-SplatShape shape_of(const Cube& eighth, const Subdivision& subdivision, float size) {
+SplatShape shape_of(const SortedPoints& points, const Cube& eighth, int level,
+                    const Subdivision& subdivision) {
   SplatShape shape = subdivision.shape;
   if (subdivision.structure == Structure::isolated) {
     shape.across = shape.along =
-        std::max(1.5F * std::sqrt(eighth.summary.spread) * size, lone_point_radius);
+        std::max(1.5F * points.spread(eighth.run, level) * cube_size_at(level), lone_point_radius);
     shape.density = 1.5F;
   } else if (subdivision.structure == Structure::foliage && subdivision.last) {
     shape.axis = leaf_axis(eighth.run.begin);
@@ -186,7 +198,9 @@ void hand_down(Splat splat, bool last, std::array<NodeContent, 8>& children) {
     splat.place[axis] -= SplatNode::cubes;
     octant |= 1U << axis;
   }
-  (last ? children[octant].last : children[octant].dividing).push_back(splat);
+  std::vector<Splat>& splats = last ? children[octant].last : children[octant].dividing;
+  if (splats.empty()) splats.reserve(std::size_t{SplatNode::cubes} * SplatNode::cubes);
+  splats.push_back(splat);
 }
 
 void share_cubes(const std::vector<Cube>& eighths, unsigned octant, NodeContent& child) {
@@ -208,7 +222,6 @@ std::array<NodeContent, 8> divide_content(const SortedPoints& points, const Node
   for (const Splat& splat : content.last)
     hand_down({2 * splat.place, splat.color, splat.shape}, true, children);
   DividedCubes divided(points, content.cubes, level);
-  const float size = cube_size_at(level - 1);
   for (std::size_t i = 0; i < content.cubes.size(); ++i) {
     if (!content.cubes[i].divides) continue;
     const Subdivision subdivision =
@@ -216,7 +229,8 @@ std::array<NodeContent, 8> divide_content(const SortedPoints& points, const Node
     for (Cube& eighth : divided.eighths_of(i)) {
       const bool alone = subdivision.structure == Structure::isolated && eighth.run.size() == 1;
       eighth.divides = !subdivision.last && !alone;
-      hand_down({eighth.centroid(), eighth.summary.color, shape_of(eighth, subdivision, size)},
+      hand_down({eighth.centroid(), eighth.summary.color,
+                 shape_of(points, eighth, level - 1, subdivision)},
                 !eighth.divides, children);
     }
   }
@@ -255,8 +269,7 @@ std::unique_ptr<const SplatNode> make_splat_tree(std::span<const Selection> poin
   const SortedPoints sorted(points);
   const int level = sorted.top_level();
   const Cube whole{{}, sorted.all(), sorted.summary(sorted.all(), level), true};
-  const Splat splat{whole.centroid(), whole.summary.color,
-                    shape_of(whole, {}, cube_size_at(level))};
+  const Splat splat{whole.centroid(), whole.summary.color, shape_of(sorted, whole, level, {})};
   return make_splat_node(sorted, {{whole}, {splat}}, sorted.corner(), level);
 }
 

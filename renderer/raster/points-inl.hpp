@@ -70,9 +70,9 @@ inline void paint_points(const Frame& frame, const Tile& tile, const clouds::Spl
   }
 }
 
-HWY_INLINE Ints with_points(Ints points, Mask nearer, Ints behind) {
-  const Floats share = hn::IfThenElseZero(nearer, byte_of<24>(points) * all(1.0F / 255));
-  if (hn::AllTrue(floats, share == all(1.0F))) return points;
+HWY_INLINE Ints with_points(Ints points, Floats in_front, Ints behind) {
+  const Floats share = in_front * byte_of<24>(points) * all(1.0F / 255);
+  if (hn::AllTrue(floats, share > all(0.999F))) return points;
   const auto levels = [](Ints pixels) HWY_ATTR {
     return Colors{byte_of<16>(pixels), byte_of<8>(pixels), byte_of<0>(pixels)};
   };
@@ -81,8 +81,13 @@ HWY_INLINE Ints with_points(Ints points, Mask nearer, Ints behind) {
 
 inline void lay_points(const PointLayer& points, const GroundHits& hits, PixelBuffer& pixels) {
   for (int pixel = 0; pixel < tile_pixels; pixel += lanes) {
-    const Mask nearer = points.inverse_depth[pixel] > hits.inverse_depth[pixel];
-    pixels.set(pixel, with_points(points.pixels[pixel], nearer, pixels[pixel]));
+    // Where a wall meets the ground, each has its share of the pixel.
+    const Floats slope = hn::Abs(hits.inverse_depth_per_x[pixel]) +
+                         hn::Abs(hits.inverse_depth_per_y[pixel]) + all(1e-7F);
+    const Floats lead =
+        between(points.inverse_depth[pixel] - hits.inverse_depth[pixel], -1e9F, 1e9F);
+    pixels.set(pixel, with_points(points.pixels[pixel], between(lead / slope + all(0.5F), 0, 1),
+                                  pixels[pixel]));
   }
 }
 
@@ -96,7 +101,8 @@ inline void lay_points(const PointLayer& points, std::size_t samples, SampleBuff
       const Floats held = buffers.inverse_depth[i][pixel];
       const Mask nearer = inverse_depth[pixel] > held;
       if (hn::AllFalse(floats, nearer)) continue;
-      buffers.pixels[i].set(pixel, with_points(pixels[pixel], nearer, buffers.pixels[i][pixel]));
+      buffers.pixels[i].set(pixel, with_points(pixels[pixel], hn::IfThenElseZero(nearer, all(1.0F)),
+                                               buffers.pixels[i][pixel]));
       buffers.inverse_depth[i].set(
           pixel, hn::IfThenElse(hn::And(nearer, solid), inverse_depth[pixel], held));
     }

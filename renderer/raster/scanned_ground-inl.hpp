@@ -8,6 +8,7 @@
 
 #include <bit>
 #include <cmath>
+#include <cstring>
 
 #include "crashreel/renderer/raster/ground_places-inl.hpp"
 #include "crashreel/renderer/raster/points.hpp"
@@ -87,10 +88,23 @@ class PhotoReader {
     const Ints across = within(x, page.corner[0]);
     const Ints down = within(y, page.corner[1]);
     const Ints index = hn::ShiftRight<8>(down) * all(PhotoPage::stride) + hn::ShiftRight<8>(across);
-    const Words first = hn::GatherIndex(words, page.texels, index);
-    const Words second = hn::GatherIndex(words, page.texels + 1, index);
-    const Words third = hn::GatherIndex(words, page.texels + PhotoPage::stride, index);
-    const Words fourth = hn::GatherIndex(words, page.texels + PhotoPage::stride + 1, index);
+    // Plain loads of two texels at once are several times quicker than gathers. Reading the
+    // indices as volatile keeps the compiler from turning them back into those.
+    alignas(64) std::int32_t indices[lanes];
+    alignas(64) Pixel pairs[2][2 * lanes];
+    hn::Store(index, ints, indices);
+    HWY_UNROLL(16)
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+      const Pixel* const texel = page.texels + static_cast<volatile std::int32_t&>(indices[lane]);
+      std::memcpy(pairs[0] + 2 * lane, texel, 2 * sizeof(Pixel));
+      std::memcpy(pairs[1] + 2 * lane, texel + PhotoPage::stride, 2 * sizeof(Pixel));
+    }
+    Words first;
+    Words second;
+    Words third;
+    Words fourth;
+    hn::LoadInterleaved2(words, pairs[0], first, second);
+    hn::LoadInterleaved2(words, pairs[1], third, fourth);
     const Words right = hn::BitCast(words, across & all(255));
     const Words lower = hn::BitCast(words, down & all(255));
     const Words bytes = hn::Set(words, 0x00ff00ffU);
