@@ -77,14 +77,14 @@ struct SkyPalette {
 };
 
 constexpr std::array<SkyPalette, 8> clear_palettes{{
-    {-18, rgb(0x05070f), rgb(0x111624), black, black, rgb(0xb4c8ff)},
-    {-12, rgb(0x070c1c), rgb(0x161e34), rgb(0x141c24), black, rgb(0xb0c4ff)},
-    {-6, rgb(0x101e44), rgb(0x394668), rgb(0x8a5a2c), black, rgb(0xb0c4ff)},
-    {-3, rgb(0x213a70), rgb(0x74789a), rgb(0xd88438), rgb(0x402808), rgb(0xc4d0ff)},
-    {0, rgb(0x3a5c9a), rgb(0xb0a4b0), rgb(0xf09838), rgb(0x986020), rgb(0xe6e0ff)},
-    {5, rgb(0x4c78b8), rgb(0xd0c8c4), rgb(0xd09848), rgb(0xb89058), rgb(0xe4e8ff)},
-    {15, rgb(0x5288cc), rgb(0xd6dee4), rgb(0x80683c), rgb(0xa09078), rgb(0xe0ecff)},
-    {35, rgb(0x548ed6), rgb(0xd6e4f0), rgb(0x383428), rgb(0x88847c), rgb(0xe0ecff)},
+    {-18, rgb(0x060911), rgb(0x141a28), black, black, rgb(0xc0d4ff)},
+    {-12, rgb(0x070e1e), rgb(0x182238), rgb(0x142024), black, rgb(0xbcd2ff)},
+    {-6, rgb(0x0c2248), rgb(0x34496a), rgb(0x785c20), black, rgb(0xbcd4ff)},
+    {-3, rgb(0x183e74), rgb(0x667a98), rgb(0xc0882c), rgb(0x302400), rgb(0xccdeff)},
+    {0, rgb(0x2c609e), rgb(0xa0a6b0), rgb(0xd89c28), rgb(0x906820), rgb(0xe0eaff)},
+    {5, rgb(0x427cbc), rgb(0xc8c8c4), rgb(0xb89438), rgb(0xb09458), rgb(0xe0eeff)},
+    {15, rgb(0x4e8acc), rgb(0xd4dee4), rgb(0x70643c), rgb(0x989078), rgb(0xe0eeff)},
+    {35, rgb(0x5290d6), rgb(0xd6e4f0), rgb(0x303028), rgb(0x84847c), rgb(0xe0ecff)},
 }};
 
 constexpr std::array<SkyPalette, 6> overcast_palettes{{
@@ -131,7 +131,7 @@ Rgb light_of(const Rgb& color, double amount) {
 // with the sky's blue.
 Rgb sun_color(double elevation) {
   const auto more_air = static_cast<float>(std::min(air_mass(elevation), 20.0) - 1.17);
-  return {1.05F * std::exp(0.055F * more_air), 1, 0.885F * std::exp(-0.085F * more_air)};
+  return {1.07F * std::exp(0.042F * more_air), 1, 0.865F * std::exp(-0.085F * more_air)};
 }
 
 Eigen::Vector3f raised_sun(const Eigen::Vector3f& sun) {
@@ -158,14 +158,14 @@ Daylight daylight_of(const Light& light) {
   day.level_sky_lux = sky_lux(elevation, light.sky) + 0.6 * (above_fog - sun) * std::max(sine, 0.0);
 
   const double lit = day.level_sun_lux + day.level_sky_lux;
-  const double filled = day.level_sky_lux + 0.13 * day.level_sun_lux;
+  const double filled = day.level_sky_lux + 0.18 * day.level_sun_lux;
   const double white_level = white_lux(day.level_sun_lux + filled);
   const SkyPalette palette =
       sky_palette(elevation, light.sky, 1 - std::exp(-extinction * 10 * fog_depth));
   day.sun_shines = sun > 0.02 * lit;
   if (day.sun_shines) day.sun = light_of(sun_color(elevation), sun);
-  day.sky = light_of(to_linear(palette.tint), std::max(filled, 0.03 * white_level));
-  day.bounce = level_illuminance(day) * Rgb(0.21F, 0.21F, 0.17F);
+  day.sky = light_of(to_linear(palette.tint), std::max(filled, 0.04 * white_level));
+  day.bounce = level_illuminance(day) * Rgb(0.29F, 0.29F, 0.26F);
 
   const auto white_luminance = static_cast<float>(white_level / pi);
   day.zenith = to_linear(palette.zenith) * white_luminance;
