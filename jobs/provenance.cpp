@@ -4,8 +4,6 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
-#include <map>
-#include <mutex>
 #include <nlohmann/json.hpp>
 
 #include "crashreel/formats/decks/settings.hpp"
@@ -16,20 +14,6 @@
 namespace crashreel {
 
 std::string crashreel_version() { return CRASHREEL_VERSION; }
-
-std::string sha256_of_file(const std::filesystem::path& path) {
-  using Stamp = std::tuple<std::filesystem::path, std::filesystem::file_time_type, std::size_t>;
-  static std::mutex mutex;
-  static std::map<Stamp, std::string> known;
-
-  const InputFile file(path);
-  const Stamp stamp{std::filesystem::absolute(path), std::filesystem::last_write_time(path),
-                    file.bytes().size()};
-  const std::scoped_lock lock(mutex);
-  std::string& digest = known[stamp];
-  if (digest.empty()) digest = sha256_of(file.bytes());
-  return digest;
-}
 
 std::string provenance(const Deck& deck) {
   nlohmann::ordered_json record{{"crashreel", crashreel_version()},

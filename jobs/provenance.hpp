@@ -12,9 +12,6 @@ namespace crashreel {
 /// The version number, such as "0.2.0".
 std::string crashreel_version();
 
-/// Returns the digest in hexadecimal. A file that has not changed is read only once in a process.
-std::string sha256_of_file(const std::filesystem::path& path);
-
 /// Format 1 had no `format`, `content_sha256` or `frame`.
 inline constexpr int provenance_format = 2;
 

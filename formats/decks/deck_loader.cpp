@@ -121,7 +121,7 @@ OutputPreview preview_output(const std::vector<Input>& decks,
 }
 
 DeckLoader::DeckLoader(const std::vector<Input>& inputs, const std::vector<Setting>& settings,
-                       const Progress& /*progress*/) {
+                       const Progress& progress) {
   std::vector<Input> decks;
   std::vector<Value> tapes;
   for (const Input& input : inputs) {
@@ -138,7 +138,8 @@ DeckLoader::DeckLoader(const std::vector<Input>& inputs, const std::vector<Setti
     if (shapes_site(setting)) apply_setting(document.root, setting, document.conventions);
   }
   SiteDraft site{.log = {.files = document.files, .memory_inputs = document.memory_inputs},
-                 .units_stated = document.root.find("units") != nullptr};
+                 .units_stated = document.root.find("units") != nullptr,
+                 .progress = progress};
   read_site_tables(document.root, site);
   if (light_waits_for_tapes(document.root, site.map)) {
     shared->unlit_site = std::exchange(site.spec, {});

@@ -38,6 +38,7 @@ constexpr auto all_tables = std::to_array<DeckTable>({
     {.key = "model", .repeated = true, .read_site = read_placed_model},
     {.key = "zone", .repeated = true, .read_site = read_zone},
     {.key = "terrain", .read_site = read_terrain_table},
+    {.key = "cloud", .repeated = true, .read_site = read_cloud_table},
     {.key = "vehicle", .repeated = true, .read_scene = read_vehicle},
     {.key = "debris", .repeated = true, .read_scene = read_debris},
     {.key = "label", .repeated = true, .read_scene = read_label},

@@ -33,6 +33,9 @@ struct SiteDraft {
   std::vector<std::function<void(SiteDraft&)>> waiting_for_map{};
   /// By file and vertical axis, so that a row of one kind of tree is read once.
   std::map<std::pair<std::filesystem::path, std::string>, ModelFile> models{};
+  /// The scans that give the ground if nothing else does.
+  std::vector<std::shared_ptr<const Cloud>> ground_scans{};
+  Progress progress{};
   /// By file and tilt.
   std::map<std::pair<std::filesystem::path, double>, std::shared_ptr<const Beam>> beams{};
 };
@@ -91,6 +94,7 @@ void read_polyline(const Value& table, SiteDraft& site);
 void read_placed_model(const Value& table, SiteDraft& site);
 void read_zone(const Value& table, SiteDraft& site);
 void read_terrain_table(const Value& table, SiteDraft& site);
+void read_cloud_table(const Value& table, SiteDraft& site);
 void read_vehicle(const Value& table, SceneDraft& scene);
 void read_debris(const Value& table, SceneDraft& scene);
 

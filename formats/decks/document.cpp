@@ -13,6 +13,7 @@
 #include "crashreel/formats/decks/settings.hpp"
 #include "crashreel/formats/decks/toml_reader.hpp"
 #include "crashreel/formats/files/input_file.hpp"
+#include "crashreel/formats/networks/network_file.hpp"
 
 namespace crashreel {
 namespace {
@@ -48,15 +49,18 @@ void take_conventions(const Value& root, Conventions& conventions) {
   if (const Value* axes = root.find("axes")) conventions.sae = axes->place_in({"iso", "sae"}) == 1;
 }
 
-/// Does for a network that is named as an input what `[[network]] file` does.
-void add_network_table(Value& root, const std::filesystem::path& path) {
+/// Does for a file that is named as an input what `[[network]] file` or `[[cloud]] file` does.
+void add_table_for_input(Document& document, const std::filesystem::path& path) {
+  const std::string key = network_format(path) ? "network" : "cloud";
   const auto origin = std::make_shared<Origin>(Origin{.is_flag = true});
-  if (root.find("network") == nullptr) {
-    root.items.push_back({.kind = Value::Kind::list, .key = "network", .origin = origin});
+  if (key == "cloud") origin->conventions = document.conventions;
+  Value& root = document.root;
+  if (root.find(key) == nullptr) {
+    root.items.push_back({.kind = Value::Kind::list, .key = key, .origin = origin});
   }
   const Value file{
       .kind = Value::Kind::text, .key = "file", .written = path.string(), .origin = origin};
-  root.find("network")->items.push_back({.key = "network", .items = {file}, .origin = origin});
+  root.find(key)->items.push_back({.key = key, .items = {file}, .origin = origin});
 }
 
 class IncludeWalk {
@@ -199,7 +203,7 @@ Document read_document(const std::vector<Input>& inputs, const std::vector<Setti
       overlay(walk.read_from_memory(input, flags));
   }
   for (const std::filesystem::path& file : files) {
-    if (!is_deck(file)) add_network_table(document.root, file);
+    if (!is_deck(file)) add_table_for_input(document, file);
   }
   return document;
 }

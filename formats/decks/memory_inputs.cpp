@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <span>
 
+#include "crashreel/formats/clouds/scan_reader.hpp"
 #include "crashreel/formats/decks/deck_loader.hpp"
 #include "crashreel/formats/decks/toml_reader.hpp"
 #include "crashreel/formats/files/sha256.hpp"
@@ -72,7 +73,7 @@ std::string digest_of_tape(const Tape& tape) {
 
 bool is_site_input(const Input& input) {
   if (const auto* path = std::get_if<std::filesystem::path>(&input)) {
-    return is_deck(*path) || network_format(*path);
+    return is_deck(*path) || network_format(*path) || is_cloud_input(*path);
   }
   return std::holds_alternative<DeckText>(input) || std::holds_alternative<DeckValue::Table>(input);
 }

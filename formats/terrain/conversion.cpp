@@ -113,7 +113,7 @@ void settle_units(Survey& survey, const TerrainOptions& options, Terrain& terrai
         fmt::format("says that it is in {}, not {}", length_unit_name(*stated),
                     length_unit_name(*options.unit));
     if (!survey.units_may_be_overruled) {
-      throw Error(options.named_at, survey.file + " " + clash, "Leave out the terrain's units.");
+      throw Error(options.named_at, survey.file + " " + clash, "Leave out its `units`.");
     }
     survey.note(0, "the file " + clash + "; it was overruled");
   }

@@ -28,7 +28,7 @@ constexpr const char* to_dxf =
 constexpr const char* to_las = "Convert it to LAS: pdal translate FILE terrain.las.";
 constexpr const char* to_landxml = "Export the surface from the program that made it, as LandXML.";
 
-constexpr std::array<OtherSurveyFormat, 20> other_survey_formats{{
+constexpr std::array<OtherSurveyFormat, 19> other_survey_formats{{
     {".shp .shx .dbf", "an Esri shapefile", to_dxf},
     {".geojson", "GeoJSON", to_dxf},
     {".kml .kmz", "a Google Earth file", to_dxf},
@@ -41,7 +41,6 @@ constexpr std::array<OtherSurveyFormat, 20> other_survey_formats{{
     {".img", "an ERDAS Imagine grid", to_geotiff},
     {".grd .nc", "a Surfer or netCDF grid", to_geotiff},
     {".jp2 .ecw .sid .vrt", "a raster other than GeoTIFF", to_geotiff},
-    {".e57", "an E57 scan", to_las},
     {".pcd", "a Point Cloud Library scan", to_las},
     {".rcp .rcs .fls .lgs", "a scanning program's own project",
      "Export it from that program as LAS, or as E57 and then run pdal translate FILE terrain.las."},
@@ -58,11 +57,11 @@ constexpr std::array<OtherSurveyFormat, 20> other_survey_formats{{
 
 }  // namespace
 
-void refuse_other_survey_format(const std::filesystem::path& path) {
+void refuse_other_survey_format(const std::filesystem::path& path, std::string_view read_as) {
   const std::string extension = extension_of(path);
   for (const auto& [extensions, name, cure] : other_survey_formats) {
     if (std::ranges::count(words_of(extensions), extension) == 0) continue;
-    throw Error({path.string()}, fmt::format("this is {}, which is not read as terrain", name),
+    throw Error({path.string()}, fmt::format("this is {}, which is not read as {}", name, read_as),
                 cure);
   }
 }

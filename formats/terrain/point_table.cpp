@@ -8,13 +8,12 @@
 #include "crashreel/formats/tables/table.hpp"
 #include "crashreel/formats/tables/text.hpp"
 #include "crashreel/formats/tables/units.hpp"
+#include "crashreel/formats/terrain/point_columns.hpp"
 #include "crashreel/formats/terrain/survey.hpp"
 
 namespace crashreel {
 namespace {
 
-// The columns of east, north and height.
-using PointColumns = std::array<std::size_t, 3>;
 using ColumnNames = std::array<std::string_view, 3>;
 
 // Earlier names win, so that a table with both Easting and X takes the one that cannot mislead.
@@ -65,11 +64,7 @@ PointColumns columns_in_order(const std::string& order, const Table& table) {
 }
 
 PointColumns choose_columns(const Table& table, const std::string& order, Survey& survey) {
-  std::optional<PointColumns> named = columns_named(table, plan_names);
-  if (!named) {
-    named = columns_named(table, degree_names);
-    survey.units.degrees = named.has_value();
-  }
+  const std::optional<PointColumns> named = named_point_columns(table, survey.units);
   const auto name_of = [&](std::size_t axis) { return table.headings[(*named)[axis]].name; };
   if (!order.empty()) {
     const PointColumns columns = columns_in_order(order, table);
@@ -103,6 +98,21 @@ PointColumns choose_columns(const Table& table, const std::string& order, Survey
   return {0, 1, 2};
 }
 
+bool counts_upward(const std::vector<double>& numbers) {
+  return numbers.size() > 20 && std::ranges::adjacent_find(numbers, [](double a, double b) {
+                                  return b != a + 1;
+                                }) == numbers.end();
+}
+
+}  // namespace
+
+std::optional<PointColumns> named_point_columns(const Table& table, MapUnits& units) {
+  if (const auto named = columns_named(table, plan_names)) return named;
+  const auto named = columns_named(table, degree_names);
+  units.degrees = named.has_value();
+  return named;
+}
+
 void read_column_units(const Table& table, const PointColumns& columns, MapUnits& units) {
   for (const TextLine& line : table.preamble) read_unit_comment(line.text, units);
   if (table.headings.empty()) return;
@@ -116,14 +126,6 @@ void read_column_units(const Table& table, const PointColumns& columns, MapUnits
   if (unit_of(0) || unit_of(1)) units.plan = unit_of(0) ? unit_of(0) : unit_of(1);
   if (unit_of(2)) units.height = unit_of(2);
 }
-
-bool counts_upward(const std::vector<double>& numbers) {
-  return numbers.size() > 20 && std::ranges::adjacent_find(numbers, [](double a, double b) {
-                                  return b != a + 1;
-                                }) == numbers.end();
-}
-
-}  // namespace
 
 void read_point_table(std::string_view text, const std::string& order, Survey& survey) {
   survey.kind = "point table";

@@ -41,7 +41,6 @@ void read_landxml(std::string_view text, const std::string& surface, Survey& sur
 void read_obj(std::string_view text, Survey& survey);
 bool is_ply(std::string_view bytes);
 void read_ply(std::string_view bytes, Survey& survey);
-void read_las(std::string_view bytes, Survey& survey);
 void read_dxf_survey(const TerrainOptions& options, Survey& survey);
 bool is_esri_grid(std::string_view text);
 void read_esri_grid(std::string_view text, Survey& survey);

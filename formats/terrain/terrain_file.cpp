@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "crashreel/formats/clouds/scan_reader.hpp"
 #include "crashreel/formats/files/input_file.hpp"
 #include "crashreel/formats/tables/text.hpp"
 #include "crashreel/formats/terrain/conversion.hpp"
 #include "crashreel/formats/terrain/other_formats.hpp"
+#include "crashreel/formats/terrain/scan_survey.hpp"
 #include "crashreel/formats/terrain/survey.hpp"
 #include "crashreel/formats/terrain/voids.hpp"
 #include "crashreel/formats/terrain/warnings.hpp"
@@ -23,9 +25,7 @@ Survey survey_in(std::string_view bytes, const std::filesystem::path& path,
   const std::string extension = extension_of(path);
   Survey survey{.file = path.string()};
   if (bytes.empty()) throw Error({survey.file}, "the file is empty", "Copy or export it again.");
-  if (bytes.starts_with("LASF")) {
-    read_las(bytes, survey);
-  } else if (is_ply(bytes)) {
+  if (is_ply(bytes)) {
     read_ply(bytes, survey);
   } else if (extension == ".tif" || extension == ".tiff") {
     read_geotiff(bytes, survey);
@@ -51,7 +51,7 @@ Survey read_survey_file(const std::filesystem::path& path, const TerrainOptions&
   } catch (const Error&) {
     // The extension is checked only after reading fails, since a table of points or an ESRI grid
     // may have any name.
-    if (!is_esri_grid(file.bytes())) refuse_other_survey_format(path);
+    if (!is_esri_grid(file.bytes())) refuse_other_survey_format(path, "terrain");
     throw;
   }
 }
@@ -150,8 +150,10 @@ std::string terrain_summary(const Survey& survey, const Terrain& terrain,
                              terrain.tin.points.size(), terrain.tin.triangles.size(), method));
 }
 
-Terrain terrain_of(Survey survey, const TerrainOptions& options, Terrain terrain) {
-  const Vec3 scale = convert_survey(survey, options, terrain);
+// `converted_by` is given for a survey that has been converted already.
+Terrain terrain_of(Survey survey, const TerrainOptions& options, Terrain terrain,
+                   const std::optional<Vec3>& converted_by = {}) {
+  const Vec3 scale = converted_by ? *converted_by : convert_survey(survey, options, terrain);
   const std::vector<Breakline> given = given_breaklines(survey.points, options, terrain);
   const bool own_faces = !survey.faces.empty() && !options.method && given.empty();
   if (!survey.faces.empty() && !own_faces && !survey.gridded) {
@@ -188,6 +190,10 @@ TinMethod tin_method(const std::string& name, const Source& source) {
 }
 
 Terrain read_terrain(const std::filesystem::path& path, const TerrainOptions& options) {
+  if (is_scan(path, !options.order.empty())) {
+    ScanSurvey scan = read_scan_survey(path, options);
+    return terrain_of(std::move(scan.survey), options, std::move(scan.terrain), scan.scale);
+  }
   return terrain_of(read_survey_file(path, options), options, {.files = {path}});
 }
 

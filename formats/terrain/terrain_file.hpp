@@ -31,6 +31,7 @@ struct TerrainOptions {
   std::optional<MapUnits> crs{};  ///< In place of the coordinate system that the file states.
   SceneMap map{};                 ///< The scene's, so far.
   Source named_at{};
+  Progress progress{};  ///< Of reading a scan, in megabytes.
 };
 
 struct Terrain {
@@ -42,9 +43,11 @@ struct Terrain {
   std::vector<std::filesystem::path> files{};  ///< Every file that was read.
   Notes notes{};                               ///< What was read, then the warnings.
   MapUnits stated{};                           ///< What the file says of its own coordinates.
+  bool has_other_points = false;               ///< The file is a scan, with more than its ground.
+  bool filtered = false;                       ///< A filter found the ground in a scan.
 };
 
-/// Reads a point table, LandXML, an ESRI ASCII grid, GeoTIFF, OBJ, PLY, DXF or LAS, as x east,
+/// Reads a point table, LandXML, an ESRI ASCII grid, GeoTIFF, OBJ, PLY, DXF or a scan, as x east,
 /// y north and z up. Throws `Error`.
 Terrain read_terrain(const std::filesystem::path& path, const TerrainOptions& options = {});
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "crashreel/scenes/clouds/occlusion.hpp"
 #include "crashreel/scenes/geometry/distances.hpp"
 
 namespace crashreel {
@@ -80,7 +81,8 @@ bool has_room(const Site& site, const Vec3& place) {
             signed_distance(object.footprint, in_plan(place)) < camera_clearance);
   };
   return place.z() >= site.ground.height(in_plan(place)) + camera_clearance &&
-         std::ranges::none_of(site.objects, crowds);
+         std::ranges::none_of(site.objects, crowds) &&
+         !is_among_points(site, place, 0.75 * camera_clearance);
 }
 
 int Visibility::hidden_by_site(const SightTargets& targets, const Vec3& place) const {

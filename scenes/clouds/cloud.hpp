@@ -56,6 +56,7 @@ struct CloudFacts {
   std::string name{};
   CloudColoring coloring = CloudColoring::own;
   std::size_t removed = 0;  ///< Points that the user's outlines cleared.
+  bool classes_left_out = false;
 };
 
 /// Any thread may ask at any time.

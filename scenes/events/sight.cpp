@@ -1,5 +1,7 @@
 #include "crashreel/scenes/events/sight.hpp"
 
+#include "crashreel/scenes/clouds/occlusion.hpp"
+
 namespace crashreel {
 namespace {
 
@@ -12,7 +14,9 @@ SiteFaces hiding_faces(const Site& site, bool props_hide) {
 }  // namespace
 
 Sight::Sight(const Site& site, bool props_hide)
-    : site_(&site), faces_(std::make_shared<const SiteFaces>(hiding_faces(site, props_hide))) {}
+    : site_(&site),
+      faces_(std::make_shared<const SiteFaces>(hiding_faces(site, props_hide))),
+      scans_(std::make_shared<const ScanOcclusion>(site)) {}
 
 bool Sight::clear(const Vec3& from, const Vec3& to, double time) const {
   return first_seen(from, {&to, 1}, time).has_value();
@@ -25,7 +29,8 @@ std::optional<Vec3> Sight::first_seen(const Vec3& eye, std::span<const Vec3> tar
     if (blocker && crossing_of(*blocker, eye, target)) continue;
     if (also_hidden && also_hidden(target)) continue;
     blocker = faces_->any_crossed(eye, target, time);
-    if (!blocker && !(site_->ground_shown && site_->ground.first_hit(eye, target))) return target;
+    if (blocker || (site_->ground_shown && site_->ground.first_hit(eye, target))) continue;
+    if (!scans_->blocks(eye, target)) return target;
   }
   return {};
 }

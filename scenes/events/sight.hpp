@@ -9,9 +9,11 @@
 
 namespace crashreel {
 
-/// What hides a point from an eye: the faces of a site's objects, and its ground where shown.
-/// Cheap to make, since a mesh is indexed only when a line first comes near it. The site must
-/// outlive it. Copies share their data, and any thread may ask.
+class ScanOcclusion;
+
+/// What hides a point from an eye: the faces of a site's objects, its scans, and its ground where
+/// shown. Cheap to make, since a mesh is indexed only when a line first comes near it. The site
+/// must outlive it. Copies share their data, and any thread may ask.
 class Sight {
  public:
   explicit Sight(const Site& site, bool props_hide = true);
@@ -27,6 +29,7 @@ class Sight {
  private:
   const Site* site_;
   std::shared_ptr<const SiteFaces> faces_;
+  std::shared_ptr<const ScanOcclusion> scans_;
 };
 
 }  // namespace crashreel

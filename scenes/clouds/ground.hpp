@@ -1,0 +1,21 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "crashreel/scenes/clouds/cloud.hpp"
+
+namespace crashreel {
+
+struct ScanGround {
+  std::vector<Vec3> points{};  ///< Averaged and thinned, to be triangulated.
+  bool filtered = false;       ///< Some scan had no points classed as ground.
+  bool bare = false;           ///< The scans hold nothing but ground.
+};
+
+/// The ground under scans of one site: their classified points, or else those that the filter of
+/// ground_filter.hpp finds. Time and memory grow with the area that is scanned.
+ScanGround find_ground(std::span<const std::shared_ptr<const Cloud>> clouds);
+
+}  // namespace crashreel
