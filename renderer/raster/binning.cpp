@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "crashreel/renderer/raster/glare.hpp"
+#include "crashreel/renderer/raster/lamps.hpp"
 
 namespace crashreel::raster {
 namespace {
@@ -82,7 +82,7 @@ void paint_tiles(const Frame& frame, const Projector& projector, const GroundPai
       const int width = std::min(tile_width, rows.size.width - tile.left);
       const Canvas part = rows.part(tile.left, 0, {width, rows.size.height});
       cache != nullptr ? cache->paint(frame, tile, part) : paint_tile(frame, tile, part);
-      add_halos(frame, tile, part);
+      add_halos(frame.lamps->glare, tile, part);
     }
   };
   const auto size_of = [&](int band) {

@@ -6,35 +6,149 @@
 #define CRASHREEL_RASTER_LAMP_LIGHT_INL
 #endif
 
+#include <numbers>
+
 #include "crashreel/renderer/raster/lamps.hpp"
+#include "crashreel/renderer/raster/materials-inl.hpp"
 #include "crashreel/renderer/raster/shadow_lookup-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace crashreel::raster::HWY_NAMESPACE {
 
-/// The luminance, in cd/m², that white returns for each lux of `LampLight::retro`.
-constexpr float sign_retroreflection = 0;
-constexpr float paint_retroreflection = 0;
+/// The cd/m² that white returns straight back to a headlamp, for each lux that faces the lamp.
+constexpr float sign_retroreflection = 80;
+constexpr float paint_retroreflection = 0.6F;
+/// The observation angle at which half of that is left.
+constexpr float retroreflection_angle = 0.45F * std::numbers::pi_v<float> / 180;
 
-/// The lamps that may reach the places in one tile.
-struct TileLamps {
-  [[nodiscard]] bool empty() const { return true; }
-  /// Whether their light may change too quickly for a few points to stand for all.
-  [[nodiscard]] bool sharp() const { return false; }
+/// What lamps need to know of a material.
+struct LampResponse {
+  Floats spread;           ///< As in `Gloss`, or 0 for none.
+  Floats retroreflection;  ///< As `sign_retroreflection`.
+  Floats sky_seen;         ///< It stands in for the site's shadows under street lamps.
 };
 
-inline TileLamps lamps_within(const Frame& /*frame*/, const PlaceBox& /*box*/) { return {}; }
+/// Looks up a `BeamTable`. `toward` is in world axes, and of any length.
+HWY_INLINE Floats beam_candelas(const LampInView& lamp, const Points& toward) {
+  const BeamGrid& grid = lamp.grid;
+  const Floats x = dot(toward, all(lamp.axes[0]));
+  const Floats y = dot(toward, all(lamp.axes[1]));
+  const Floats z = dot(toward, all(lamp.axes[2]));
+  // Lanes that show nothing may hold any value, and must still find a cell.
+  const auto place_in = [](Floats share, int count) HWY_ATTR {
+    const Floats safe = hn::IfThenElseZero(hn::Abs(share) <= all(1.0F), share);
+    return (safe + all(1.0F)) * all(0.5F * static_cast<float>(count - 1));
+  };
+  const Floats row =
+      place_in(z / (hn::Abs(z) + all(grid.up) * hn::Sqrt(x * x + y * y) + all(1e-20F)), grid.rows);
+  const Ints whole_row = truncated(row);
+  const Floats up = row - to_floats(whole_row);
+  const auto between_rows = [&](Ints cell) HWY_ATTR {
+    const Ints pair = hn::GatherIndex(ints, lamp.table->pairs(), cell);
+    return blend(hn::BitCast(floats, pair & all(-0x10000)),
+                 hn::BitCast(floats, hn::ShiftLeft<16>(pair)), up);
+  };
+  if (grid.columns == 1) return between_rows(whole_row);
+  const Floats turn = y / (hn::Abs(y) + all(grid.across) * hn::Abs(x) + all(1e-20F));
+  const Floats round = hn::IfThenElse(x < all(0.0F), hn::CopySign(all(2.0F), turn) - turn, turn);
+  const Floats column = place_in(round * all(0.5F), grid.columns);
+  const Ints whole_column = truncated(column);
+  const Ints cell = whole_column * all(grid.rows) + whole_row;
+  return blend(between_rows(cell), between_rows(cell + all(grid.rows)),
+               column - to_floats(whole_column));
+}
 
-struct LampLight {
-  Colors diffuse;   ///< Lux on the surface.
-  Colors specular;  ///< In cd/m², as a perfect reflector would give it.
-  Colors retro;     ///< Lux facing the lamp, weighted for the observation angle.
-};
+/// Pavement and grass are rough, so at a grazing angle a headlamp lights their many small faces
+/// that are turned to it. Returns what then stands for the cosine of incidence.
+HWY_INLINE Floats rough_cosine(Floats cosine, Floats toward_eye) {
+  const Floats back = hn::Max(toward_eye, all(0.0F));
+  return hn::Max(cosine, all(0.0F)) + (all(0.27F) + all(0.15F) * back * back) *
+                                          (all(1.0F) - cosine) *
+                                          between(all(1.0F) + all(10.0F) * cosine, 0, 1);
+}
 
-/// Where `gloss_exponent` is 0, no specular light is needed.
-HWY_INLINE LampLight lamp_light(const Frame& /*frame*/, const TileLamps& /*lamps*/,
-                                const SurfacePoints& /*points*/, Floats /*gloss_exponent*/) {
-  return {all(black), all(black), all(black)};
+/// The share of the light of a lamp that a perfect reflector with this blur sends to the eye.
+HWY_INLINE Floats lamp_highlight(const SurfacePoints& points, const Points& to_lamp, Floats cosine,
+                                 Floats spread) {
+  const Floats along_ray =
+      all(2.0F) * dot(points.normal, points.to_eye) * cosine - dot(points.to_eye, to_lamp);
+  const Floats blur = spread + all(0.01F);  // A lamp is no point.
+  const Floats off = blur + hn::Max(all(2.0F) - all(2.0F) * along_ray, all(0.0F));
+  return between(cosine * all(8.0F), 0, 1) * blur / (off * off);
+}
+
+template <bool ground>
+HWY_INLINE AddedLight light_of_lamps(const Frame& frame, const TileLamps& lamps,
+                                     const SurfacePoints& points, const LampResponse& response) {
+  AddedLight light{all(black), all(black)};
+  if (lamps.empty()) return light;
+  const float least_lux = frame.lamps->least_lux;
+  const bool glossy = !ground && !hn::AllFalse(floats, response.spread > all(0.0F));
+  const bool returns = !hn::AllFalse(floats, response.retroreflection > all(0.0F));
+  // Walls and undersides also take what the ground reflects.
+  const Floats bounce = all(0.12F) * (all(1.0F) - points.normal.z);
+  Floats returned = all(0.0F);
+  for (const auto& [lamp, peak] : lamps.near) {
+    const Points step{all(lamp->place[0]) - points.place.x, all(lamp->place[1]) - points.place.y,
+                      all(lamp->place[2]) - points.place.z};
+    const Floats square = dot(step, step) + all(1e-4F);
+    const bool rough = ground && lamp->kind == LampKind::head;
+    Floats rise = hn::Max(dot(step, points.normal), all(0.0F));
+    if constexpr (!ground) rise = rise + bounce * hn::Max(step.z, all(0.0F));
+    // Most lamps are too dim here to count, which is found without a root.
+    const Floats needed = square * all(least_lux / peak);
+    const Mask counts =
+        hn::And(square < all(lamp->reach * lamp->reach),
+                rough ? needed < all(1.0F) : rise * rise > needed * needed * square);
+    if (hn::AllFalse(floats, counts)) continue;
+
+    const Floats per_length = all(1.0F) / hn::Sqrt(square);
+    const Floats length = square * per_length;
+    const Points to_lamp = scaled(step, per_length);
+    const Floats cosine = dot(to_lamp, points.normal);
+    Floats facing = all(lamp->intensity) * per_length * per_length *
+                    between(all(4.0F) - length * all(4 / lamp->reach), 0, 1);
+    if (lamp->table != nullptr) facing = facing * beam_candelas(*lamp, scaled(step, all(-1.0F)));
+    if (frame.lighting.extinction > 0) facing = facing * transmittance(frame.lighting, length);
+    const Floats share = rough
+                             ? hn::Min(rough_cosine(cosine, dot(to_lamp, points.to_eye)), all(1.0F))
+                             : rise * per_length;
+    facing = facing * between(facing * share * all(1 / least_lux) - all(1.0F), 0, 1);
+    facing = hn::IfThenElseZero(counts, facing);
+    if (lamp->shadow_map >= 0) {
+      if (hn::AllFalse(floats, facing > all(0.0F))) continue;
+      facing = facing * blend(all(1.0F),
+                              lamp_visibility(frame, lamp->shadow_map, points.place, points.normal),
+                              all(lamp->shadow_strength));
+    }
+    if (lamp->kind == LampKind::street) {
+      facing = facing * response.sky_seen;
+    } else if constexpr (!ground) {
+      // A lamp lies inside its lens, and must not light the body round it.
+      facing = facing * between(length * all(4.0F) - all(1.6F), 0, 1);
+    }
+    light.diffuse = light.diffuse + scaled(all(lamp->tint), facing * share);
+    if (glossy) {
+      light.mirrored = light.mirrored +
+                       scaled(all(lamp->tint),
+                              facing * lamp_highlight(points, to_lamp, cosine, response.spread));
+    }
+    if (returns && lamp->kind == LampKind::head) {
+      const Points apart{to_lamp.x - points.to_eye.x, to_lamp.y - points.to_eye.y,
+                         to_lamp.z - points.to_eye.z};
+      const Floats half = all(retroreflection_angle * retroreflection_angle);
+      returned = returned + facing * half / (half + dot(apart, apart));
+    }
+  }
+  Floats exposure = all(frame.lighting.exposure * std::numbers::inv_pi_v<float>);
+  if (!ground && frame.lamps->in_cab)
+    exposure = exposure * between(points.distance - all(1.3F), 0.12F, 1);
+  light = {scaled(light.diffuse, exposure), scaled(light.mirrored, exposure)};
+  if (!returns) return light;
+  // A sign in a beam is far brighter than white. It is held near white, to keep its colours.
+  returned = returned * response.retroreflection * all(frame.lighting.exposure);
+  returned = returned / (all(1.0F) + returned * all(0.8F));
+  return {light.diffuse + Colors{returned, returned, returned}, light.mirrored};
 }
 
 }  // namespace crashreel::raster::HWY_NAMESPACE

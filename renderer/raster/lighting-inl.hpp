@@ -6,8 +6,6 @@
 #define CRASHREEL_RASTER_LIGHTING_INL
 #endif
 
-#include <numbers>
-
 #include "crashreel/renderer/raster/lamp_light-inl.hpp"
 #include "crashreel/renderer/raster/materials-inl.hpp"
 #include "crashreel/renderer/raster/stencil_cursor.hpp"
@@ -69,20 +67,6 @@ HWY_INLINE SurfacePoints surface_points(const Frame& frame, const Points& place,
           distance * all(frame.pixel_size)};
 }
 
-/// `retroreflection` is as for `sign_retroreflection`.
-HWY_INLINE AddedLight light_of_lamps(const Frame& frame, const TileLight& light,
-                                     const SurfacePoints& points, Floats spread,
-                                     Floats retroreflection) {
-  if (light.lamps.empty()) return {all(black), all(black)};
-  const Floats exponent =
-      hn::IfThenElseZero(spread > all(0.0F), all(2.0F) / hn::Max(spread, all(0.01F)));
-  const LampLight lamps = lamp_light(frame, light.lamps, points, exponent);
-  const Floats exposure = all(frame.lighting.exposure);
-  return {scaled(lamps.diffuse, exposure * all(std::numbers::inv_pi_v<float>)) +
-              scaled(lamps.retro, exposure * retroreflection),
-          scaled(lamps.specular, exposure)};
-}
-
 /// The light that reaches the eye from points on objects or in a scan.
 HWY_INLINE Colors light_from(const Frame& frame, const TileLight& light,
                              const SurfacePoints& points, const Materials& materials) {
@@ -91,9 +75,10 @@ HWY_INLINE Colors light_from(const Frame& frame, const TileLight& light,
                     materials.are(Finish::foliage));
   const Colors leaving = reflected_light(
       frame.lighting, points, materials, seen.sun, seen.sky, [&](Floats spread) HWY_ATTR {
-        return light_of_lamps(
-            frame, light, points, spread,
-            hn::IfThenElseZero(materials.are(Finish::retroreflective), all(sign_retroreflection)));
+        const Floats retroreflection =
+            hn::IfThenElseZero(materials.are(Finish::retroreflective), all(sign_retroreflection));
+        return light_of_lamps<false>(frame, light.lamps, points,
+                                     {spread, retroreflection, seen.sky});
       });
   return through_air(frame.lighting, leaving, points);
 }
@@ -112,9 +97,8 @@ HWY_INLINE Colors lit_ground_levels(const Frame& frame, const TileLight& light,
   const Visibility seen = visibility_at(frame, light.shadows, points, no_lanes(), no_lanes());
   Colors falling = scaled(level_light(frame.lighting, seen.sun, seen.sky), relief * relief);
   if (!light.lamps.empty()) {
-    falling = falling +
-              light_of_lamps(frame, light, points, all(0.0F), painted * all(paint_retroreflection))
-                  .diffuse;
+    const LampResponse response{all(0.0F), painted * all(paint_retroreflection), seen.sky};
+    falling = falling + light_of_lamps<true>(frame, light.lamps, points, response).diffuse;
   }
   return displayed(through_air(frame.lighting, decoded(color) * falling, points));
 }

@@ -53,7 +53,7 @@ double low_beam_candelas(const Vec3& way) {
   const double below = 1 / (1 + std::exp(std::min((up - cut_off) / 0.12, 50.0)));
   const double hot_spot = 16'000 * bell(right - 1.5, 3.5) * bell(up + 0.9, 1.1);
   const double spread = 8000 * bell(right, 16) * bell(up + 1.2, 2.3);
-  const double foreground = 2200 * bell(right, 28) * bell(up, 22) / (1 + std::pow((up + 2) / 5, 2));
+  const double foreground = 2200 * bell(right, 22) * bell(up, 14) / (1 + std::pow((up + 2) / 5, 2));
   const double stray = 320 * bell(right, 28) * bell(up, 30) / (1 + std::pow(up / 6, 2));
   return std::lerp(stray, hot_spot + spread + foreground, below) * std::min(1.0, 4 * way.x());
 }

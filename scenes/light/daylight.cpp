@@ -48,8 +48,8 @@ double sky_lux(double elevation, Sky sky) {
 // The lux on a white surface that is shown as white. It falls more slowly than the light does, so
 // that dusk looks dim, and it stops at what suits street lamps and headlamps.
 double white_lux(double level_lux) {
-  constexpr std::array<std::array<double, 2>, 7> steps{{{0.05, 14},
-                                                        {3.4, 36},
+  constexpr std::array<std::array<double, 2>, 7> steps{{{0.05, 24},
+                                                        {3.4, 44},
                                                         {100, 420},
                                                         {800, 1900},
                                                         {6000, 10'500},

@@ -20,7 +20,7 @@ namespace {
 
 constexpr double usual_lamp_height = 8;
 constexpr std::size_t most_lamps = 100'000;
-constexpr Color usual_lamp_color = rgb(0xffe2b8);
+constexpr Color usual_lamp_color = rgb(0xffd8a4);
 constexpr Material lamp_steel{rgb(0x8d9296)};
 constexpr Material lantern_shell{rgb(0x5b6166), Finish::paint};
 constexpr double lamp_post_radius = 0.1;

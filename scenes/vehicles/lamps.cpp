@@ -106,7 +106,7 @@ Lamp lamp_of(const LitLens& lens, const Vehicle& vehicle, const Pose& pose, Traf
   switch (lens.kind) {
     case LampKind::head:
       return {lens.kind, to_world, bicycle && !vehicle.beam ? 0.1 : 1,
-              vehicle.beam ? vehicle.beam : low_beam(traffic), rgb(0xfff7ea)};
+              vehicle.beam ? vehicle.beam : low_beam(traffic), rgb(0xfffcf6)};
     case LampKind::indicator:
       return {lens.kind, to_world, 120, lens_beam(), rgb(0xffa014)};
     default:
