@@ -14,15 +14,9 @@ function(group_by_folder target)
   endforeach()
 endfunction()
 
-# A build that takes one file at a time would spend most of its time on these. None of our own
-# headers is precompiled, so that build fails where a file leaves one out.
 function(precompile_headers target)
   if(CRASHREEL_PRECOMPILE)
-    set(headers algorithm array charconv cmath filesystem functional map memory mutex numeric
-      optional random set span string unordered_map variant vector
-      Eigen/Core Eigen/Geometry fmt/format.h tbb/parallel_for.h ${ARGN})
-    list(TRANSFORM headers REPLACE ".+" "<\\0>")
-    target_precompile_headers(${target} PRIVATE ${headers})
+    target_precompile_headers(${target} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.hpp ${ARGN})
   endif()
 endfunction()
 

@@ -17,7 +17,9 @@ tracked '*.py' '*.pyi' ':!tests/python' | xargs -0 mypy
 tsc -p jobs/sweeps/index
 NODE_PATH=/usr/share/nodejs eslint -f unix jobs/sweeps/index
 
-# Version 19, since Debian's default cannot parse the standard library's ranges.
+# Debian's clang-tidy also walks through every other library's headers, and takes twice as long.
+clang=build/clang/bin
+[[ -x $clang/clang-tidy ]] || micromamba create -q -y -p "$PWD/build/clang" -c conda-forge clang-tools=22 clang-22
 cmake --preset release -DBUILD_TESTING=ON --log-level=WARNING
-run-clang-tidy-19 -quiet -p build/release -j "$(nproc)" -extra-arg=-w |
+python3 $clang/run-clang-tidy -quiet -clang-tidy-binary $clang/clang-tidy -p build/release -j "$(nproc)" -extra-arg=-w |
   { grep -Ev '^(\[|$)' || true; }

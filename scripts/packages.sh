@@ -12,7 +12,7 @@ declare -A groups=(
   [test]="libgtest-dev libgmock-dev libbenchmark-dev ffmpeg gdal-bin
     librsvg2-bin poppler-utils fonts-noto-core chromium chromium-driver munge slurmctld slurmd
     slurm-client iproute2 procps dpkg-dev file python3-pandas python3-pytest"
-  [lint]="clang-format clang-tidy-19 shellcheck flake8 mypy node-typescript eslint node-js-yaml"
+  [lint]="clang-format shellcheck flake8 mypy node-typescript eslint node-js-yaml"
   [benchmark]="python3-vtk9 python3-scipy python3-numpy python3-pandas python3-matplotlib xvfb xauth libgl1-mesa-dri blender ffmpeg time"
   [sanitize]="clang-19 libclang-rt-19-dev llvm-19 lld"
 )
