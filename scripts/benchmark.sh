@@ -1,13 +1,13 @@
 #!/usr/bin/env bash
 # Builds, and runs the benchmarks.
-# Usage: scripts/benchmark.sh [peers] [features] [readers] [surveys] [sweeps] [library]
+# Usage: scripts/benchmark.sh [peers] [features] [readers] [surveys] [sweeps] [library] [python]
 set -euo pipefail
 cd "$(dirname "$0")/.."
-(($# > 0)) || set -- peers features readers surveys sweeps library
+(($# > 0)) || set -- peers features readers surveys sweeps library python
 
 scripts/packages.sh build test benchmark
 cmake --preset release -DBUILD_TESTING=ON --log-level=WARNING
-cmake --build --preset release --parallel "$(nproc)" --target command benchmarks
+cmake --build --preset release --parallel "$(nproc)" --target command benchmarks python_module
 programs=build/release/bin
 python=/usr/bin/python3 # Debian's own, which has VTK and SciPy.
 
@@ -15,6 +15,7 @@ for part in "$@"; do
   case $part in
     peers) xvfb-run -a -s '-screen 0 1920x1080x24' $python tests/benchmarks/peer_table.py $programs ;;
     library) $programs/benchmarks ;;
+    python) PYTHONPATH=build/release/python/package $python tests/benchmarks/python_package.py $programs ;;
     *) $python "tests/benchmarks/$part.py" $programs ;;
   esac
   echo
