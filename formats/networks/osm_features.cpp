@@ -13,32 +13,34 @@
 #include "crashreel/formats/networks/center_lines.hpp"
 #include "crashreel/formats/networks/osm.hpp"
 #include "crashreel/scenes/geometry/offsets.hpp"
+#include "crashreel/scenes/roads/surface_colors.hpp"
 
 namespace crashreel {
 namespace {
 
 constexpr double osm_storey_height = 3.1;
-constexpr Color osm_water_color = rgb(0x7fa3b8);
+constexpr Color osm_water_color = usual_color(SurfaceKind::water);
 
 struct LandCover {
   std::string_view key{};
   std::string_view values{};
   Color color{};
+  SurfaceKind surface = SurfaceKind::plain;
 };
 
 /// Later ones are painted over earlier ones, and water last.
 constexpr auto land_covers = std::to_array<LandCover>({
     {"landuse", "commercial retail industrial construction railway", rgb(0xa9a79e)},
-    {"landuse", "forest", rgb(0x6c8752)},
-    {"natural", "wood scrub", rgb(0x6c8752)},
-    {"leisure", "park garden pitch", rgb(0x7f9f5c)},
-    {"landuse", "grass village_green", rgb(0x7f9f5c)},
-    {"highway", "pedestrian footway", rgb(0xb4b2aa)},
-    {"highway", "service residential unclassified", rgb(0x64666a)},
-    {"amenity", "parking", rgb(0x77797b)},
-    {"landuse", "reservoir basin", osm_water_color},
-    {"waterway", "riverbank dock", osm_water_color},
-    {"natural", "water", osm_water_color},
+    {"landuse", "forest", rgb(0x6c8752), SurfaceKind::grass},
+    {"natural", "wood scrub", rgb(0x6c8752), SurfaceKind::grass},
+    {"leisure", "park garden pitch", rgb(0x7f9f5c), SurfaceKind::grass},
+    {"landuse", "grass village_green", rgb(0x7f9f5c), SurfaceKind::grass},
+    {"highway", "pedestrian footway", rgb(0xb4b2aa), SurfaceKind::concrete},
+    {"highway", "service residential unclassified", rgb(0x64666a), SurfaceKind::asphalt},
+    {"amenity", "parking", rgb(0x77797b), SurfaceKind::asphalt},
+    {"landuse", "reservoir basin", osm_water_color, SurfaceKind::water},
+    {"waterway", "riverbank dock", osm_water_color, SurfaceKind::water},
+    {"natural", "water", osm_water_color, SurfaceKind::water},
 });
 
 struct OsmOutline {
@@ -176,7 +178,8 @@ class OsmFeatures {
     covers_.at(cover).push_back({.outline = std::move(polygon.outline),
                                  .holes = std::move(polygon.holes),
                                  .color = land_covers.at(cover).color,
-                                 .source = data_.source_of(element)});
+                                 .source = data_.source_of(element),
+                                 .surface = land_covers.at(cover).surface});
   }
 
   void add_area(const OsmElement& element, const NodeIds& outer_ways, const NodeIds& inner_ways) {

@@ -4,6 +4,8 @@
 #include <string>
 #include <unordered_map>
 
+#include "crashreel/scenes/roads/surface_colors.hpp"
+
 namespace crashreel {
 namespace {
 
@@ -30,7 +32,6 @@ constexpr auto highway_classes = std::to_array<HighwayClass>({
 
 constexpr const char* unpaved_surfaces =
     "unpaved gravel fine_gravel compacted dirt earth ground sand mud grass pebblestone";
-constexpr Color unpaved_color = rgb(0xa2947a);
 
 int lanes_in(const OsmTags& tags, std::string_view key, int usual) {
   return static_cast<int>(tags.number(key, 1, 20).value_or(usual));
@@ -139,7 +140,7 @@ std::optional<StreetSection> street_section(const OsmTags& tags) {
   section.layer = tags.number("layer", -10, 10).value_or(section.bridge ? 1 : 0);
   if (tags.is("surface", unpaved_surfaces) ||
       (tags["highway"] == "track" && !tags.has("surface"))) {
-    section.color = unpaved_color;
+    section.color = usual_color(SurfaceKind::gravel);
   }
   const auto* usual = std::ranges::find_if(
       highway_classes, [&](const HighwayClass& one) { return tags.is("highway", one.names); });

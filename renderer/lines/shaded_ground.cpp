@@ -158,7 +158,8 @@ SiteShading::SiteShading(const Site& site, const std::shared_ptr<const GroundPat
     aerial_rasteriser.emplace(std::make_shared<Site>(Site{.ground = site.ground,
                                                           .ground_color = site.ground_color,
                                                           .aerial = site.aerial,
-                                                          .light = site.light}),
+                                                          .light = site.light,
+                                                          .ground_surface = site.ground_surface}),
                               patches);
   }
   if (!is_dense(site.ground)) normals = ground_normals(site);
@@ -199,7 +200,10 @@ void add_landscape(std::vector<Mark>& marks, const Stage& stage, const SiteShadi
       marks.emplace_back(lit_fill(band, stage.site.ground_color, stage));
     }
   }
-  if (stage.site_drawn()) add_decals(marks, shaded_paint(stage.site), receiver, lit_pieces, stage);
+  if (stage.site_drawn()) {
+    add_decals(marks, stage.site.pad, receiver, lit_pieces, stage);
+    add_decals(marks, stage.site.decals, receiver, lit_pieces, stage);
+  }
   add_decals(marks, stage.moment.decals, receiver, lit_pieces, stage);
   add_shadows(marks, stage, shading, receiver);
   if (painted) add_haze(marks, stage, fragments);

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "crashreel/renderer/raster/lighting.hpp"
+#include "crashreel/scenes/geometry/mesh.hpp"
 #include "crashreel/scenes/image.hpp"
 
 namespace crashreel {
@@ -121,12 +122,24 @@ struct Sample {
   int y = 0;
 };
 
-/// One octave of the ground's mottling: lattice coordinates = origin + turn · place.
-struct Octave {
+/// A square pattern on the ground: its coordinates = origin + turn · place.
+struct Lattice {
   Float2 origin{};
   Float2 turn{};  ///< Cosine and sine, over the size of a cell.
   float cells_per_metre = 0;
+};
+
+struct Octave {
+  Lattice lattice{};
   float strength = 0;
+};
+
+/// The bare ground, and where the patterns of every surface lie.
+struct GroundLook {
+  Color color{};
+  SurfaceKind surface = SurfaceKind::plain;
+  std::array<Octave, 3> mottle{};  ///< Broad blotches, which let distant ground be seen to pass.
+  Lattice texels{};                ///< Of the finest level of the surfaces' textures.
 };
 
 class StencilCursor;
@@ -153,8 +166,7 @@ struct Frame {
   std::span<const Sample> samples{};
   std::span<const Sample> crest_samples{};  ///< Each stands for a run of `samples`.
 
-  Color ground_color{};
-  std::vector<Octave> mottle{};
+  GroundLook ground_look{};
   const Pyramid* aerial = nullptr;
   Float3 aerial_x{};  ///< Its pixel coordinates from (x, y, 1).
   Float3 aerial_y{};

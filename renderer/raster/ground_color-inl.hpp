@@ -8,6 +8,7 @@
 
 #include "crashreel/renderer/raster/aerial_lookup-inl.hpp"
 #include "crashreel/renderer/raster/ground_paint-inl.hpp"
+#include "crashreel/renderer/raster/ground_texture-inl.hpp"
 #include "crashreel/renderer/raster/scanned_ground-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -39,32 +40,130 @@ HWY_INLINE TilePaint paint_within(const Frame& frame, const Tile& tile,
           scanned};
 }
 
-/// In sRGB, from 0 to 1. `painted`, unless it is null, takes the share of each point that is road
-/// paint, which shines back at lamps.
+/// How much of the mottle each of red, green and blue takes. Pavement takes little, since blotches
+/// there would look like stains.
+constexpr Color mottle_share(SurfaceKind kind) {
+  switch (kind) {
+    case SurfaceKind::grass:
+      return {1.4F, 0.85F, 0.9F};  // Paler patches are also drier.
+    case SurfaceKind::soil:
+      return {0.7F, 0.7F, 0.65F};
+    case SurfaceKind::gravel:
+    case SurfaceKind::water:
+      return {0.4F, 0.4F, 0.4F};
+    case SurfaceKind::concrete:
+      return {0.18F, 0.18F, 0.18F};
+    default:
+      return {0.3F, 0.3F, 0.3F};
+  }
+}
+
+/// Water mirrors more of the sky, and a paler part of it, toward a graze.
+HWY_INLINE Colors with_sky_mirrored(const Frame& frame, const Points& place, const Colors& color) {
+  const Floats steepness = frame.orthographic ? all(std::abs(frame.ahead[2]))
+                                              : hn::Abs(place.z) / hn::Sqrt(dot(place, place));
+  const Floats graze = all(1.0F) - steepness;
+  const Floats square = graze * graze;
+  return blend(color, all(rgb(0xc3d5e6)), square * square * graze * all(0.75F));
+}
+
+/// The colours of surfaces at the points of a grid. Only a grid of every pixel shows fine texture.
+class SurfaceColors {
+ public:
+  HWY_INLINE SurfaceColors(const Frame& frame, const GroundPlaces& places,
+                           const GroundPattern& pattern)
+      : frame_(frame), places_(places), pattern_(pattern) {}
+
+  /// Calls `emit(point, colors)` for each vector of points.
+  template <class Emit>
+  HWY_INLINE void each(Color color, SurfaceKind kind, const Emit& emit) {
+    const bool near = places_.points == tile_pixels && pattern_.is_textured();
+    const SurfaceTexture* const texture = near ? texture_of(kind) : nullptr;
+    if (texture != nullptr && texture != last_texture_) {
+      find_texture(*texture, pattern_, change_);
+      last_texture_ = texture;
+    }
+    const Colors plain = all(color);
+    const Colors swing = plain * all(mottle_share(kind));
+    for (int point = 0; point < places_.points; point += lanes) {
+      Colors colors = plain + scaled(swing, pattern_.mottle[point]);
+      if (kind == SurfaceKind::water) colors = with_sky_mirrored(frame_, places_[point], colors);
+      if (texture != nullptr) colors = scaled(colors, all(1.0F) + change_[point]);
+      emit(point, colors);
+    }
+  }
+
+  /// Lays the coats from `first` on over `colors`. `painted` is as for `color_ground`.
+  HWY_INLINE void lay(const Coats& found, std::size_t first, ColorBuffer& colors,
+                      TileBuffer<float>* painted) {
+    TileBuffer<float> cover;
+    for (const Coat& coat : std::span(found.coats).subspan(first)) {
+      find_cover(places_, found, coat, cover);
+      each(coat.color, coat.surface, [&](int point, const Colors& own) HWY_ATTR {
+        colors.set(point, blend(colors[point], own, cover[point]));
+      });
+      if (painted == nullptr) continue;
+      const Floats own = all(coat.surface == SurfaceKind::paint ? 1.0F : 0.0F);
+      for (int point = 0; point < places_.points; point += lanes)
+        painted->set(point, blend((*painted)[point], own, cover[point]));
+    }
+  }
+
+ private:
+  const Frame& frame_;
+  const GroundPlaces& places_;
+  const GroundPattern& pattern_;
+  const SurfaceTexture* last_texture_ = nullptr;
+  TileBuffer<float> change_;
+};
+
+/// In sRGB, from 0 to about 1. `painted`, unless it is null, takes the share of each point that is
+/// road paint, which shines back at lamps.
 inline void color_ground(const Frame& frame, const TilePaint& paint, const GroundPlaces& places,
-                         const TileBuffer<float>& mottle, ColorBuffer& colors,
+                         const GroundPattern& pattern, ColorBuffer& colors,
                          TileBuffer<float>* painted) {
-  if (painted != nullptr) painted->fill(0, places.points);
   const std::vector<Coat>& coats = paint.decals.coats;
   const bool covered = !coats.empty() && coats.front().covers_all();
-  if (covered) {
-    const Color color = coats.front().color;
-    for (int pixel = 0; pixel < places.points; pixel += lanes)
-      colors.set(pixel, weathered(color, mottle[pixel]));
-  } else {
-    // Paler patches are also drier, so red moves most.
-    const Colors plain = all(frame.ground_color);
-    const Colors swing{plain.red * all(1.3F), plain.green * all(0.85F), plain.blue};
-    for (int pixel = 0; pixel < places.points; pixel += lanes) {
-      const Colors change = scaled(swing, mottle[pixel]);
-      colors.set(pixel,
-                 {plain.red + change.red, plain.green + change.green, plain.blue + change.blue});
+  const SurfaceKind kind = covered ? coats.front().surface : frame.ground_look.surface;
+  if (painted != nullptr) painted->fill(kind == SurfaceKind::paint ? 1 : 0, places.points);
+  SurfaceColors surfaces(frame, places, pattern);
+  surfaces.each(covered ? coats.front().color : frame.ground_look.color, kind,
+                [&](int point, const Colors& own) HWY_ATTR { colors.set(point, own); });
+  if (!covered && frame.aerial != nullptr) lay_aerial_image(frame, places, colors);
+  if (!covered && paint.scanned) lay_scanned_ground(*frame.points, places, colors);
+  surfaces.lay(paint.decals, covered ? 1 : 0, colors, painted);
+  surfaces.lay(paint.marks, 0, colors, painted);
+}
+
+/// Blends a tile with no detail from its finished levels on the sparse grid, and gives it the fine
+/// texture that `color_ground` left out. Calls `put(pixel, pixels)` for each vector.
+template <class Put>
+HWY_INLINE void fill_in_ground(const Frame& frame, const TilePaint& paint,
+                               const GroundPattern& sparse, const ColorBuffer& levels,
+                               const Put& put) {
+  SurfaceKind kind = frame.ground_look.surface;
+  float strength = 1;
+  for (const Coats* found : {&paint.decals, &paint.marks}) {
+    for (const Coat& coat : found->coats) {
+      if (coat.covers_all()) kind = coat.surface;
+      strength = coat.covers_all() ? 1 : strength * (1 - coat.opacity);
     }
-    if (frame.aerial != nullptr) lay_aerial_image(frame, places, colors);
-    if (paint.scanned) lay_scanned_ground(*frame.points, places, colors);
   }
-  lay_coats(places, mottle, paint.decals, covered ? 1 : 0, colors);
-  lay_coats(places, mottle, paint.marks, 0, colors);
+  const SurfaceTexture* const texture = sparse.is_textured() ? texture_of(kind) : nullptr;
+  if (texture == nullptr) {
+    return fill_in(levels,
+                   [&](int pixel, const Colors& own) HWY_ATTR { put(pixel, packed_levels(own)); });
+  }
+  GroundPattern pattern;
+  widen_texels(sparse, pattern);
+  TileBuffer<float> change;
+  find_texture(*texture, pattern, change);
+  const Floats top = all(255.0F);
+  fill_in(levels, [&](int pixel, const Colors& own) HWY_ATTR {
+    const Colors shown = scaled(own, all(1.0F) + change[pixel] * all(strength));
+    put(pixel, packed_levels(
+                   {hn::Min(shown.red, top), hn::Min(shown.green, top), hn::Min(shown.blue, top)}));
+  });
 }
 
 }  // namespace crashreel::raster::HWY_NAMESPACE

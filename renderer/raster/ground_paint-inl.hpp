@@ -1,4 +1,4 @@
-// The ground's own colour: mottling, an aerial image, and coats of paint.
+// How much of each pixel a coat of paint covers.
 #if defined(CRASHREEL_RASTER_GROUND_PAINT_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef CRASHREEL_RASTER_GROUND_PAINT_INL
 #undef CRASHREEL_RASTER_GROUND_PAINT_INL
@@ -10,48 +10,6 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace crashreel::raster::HWY_NAMESPACE {
-
-// Wrapping multiplication scatters the lattice points' values between -2³¹ and 2³¹.
-HWY_INLINE Floats lattice_value(Ints column, Ints row) {
-  const Ints mixed = column ^ row;
-  return to_floats(mixed * (mixed + all(0x2c1b3c6d)));
-}
-
-HWY_INLINE Floats eased(Floats share) { return share * share * (all(3.0F) - share - share); }
-
-/// Smooth noise between -1 and 1.
-HWY_INLINE Floats noise(Floats x, Floats y) {
-  const Floats left = hn::Floor(x);
-  const Floats top = hn::Floor(y);
-  const Ints wrap = all(lattice_period - 1);
-  const Ints column = (truncated(left) & wrap) * all(0x68e31da5);
-  const Ints next_column = ((truncated(left) + all(1)) & wrap) * all(0x68e31da5);
-  const Ints row = (truncated(top) & wrap) * all(0x1b56c4e9);
-  const Ints next_row = ((truncated(top) + all(1)) & wrap) * all(0x1b56c4e9);
-  const Floats across = eased(x - left);
-  return blend(blend(lattice_value(column, row), lattice_value(next_column, row), across),
-               blend(lattice_value(column, next_row), lattice_value(next_column, next_row), across),
-               eased(y - top)) *
-         all(0x1p-31F);
-}
-
-/// Each octave fades out before its cells are as small as the sparse grid, so nothing shimmers.
-inline void find_mottle(const Frame& frame, const GroundPlaces& places, TileBuffer<float>& mottle) {
-  mottle.fill(0, places.points);
-  for (const Octave& octave : frame.mottle) {
-    const Floats cosine = all(octave.turn[0]);
-    const Floats sine = all(octave.turn[1]);
-    for (int pixel = 0; pixel < places.points; pixel += lanes) {
-      const Floats fade = all(1.0F) - places.reach[pixel] * all(5 * octave.cells_per_metre);
-      const auto shows = fade > all(0.0F);
-      if (hn::AllFalse(floats, shows)) continue;
-      const Floats x = places.x[pixel] * cosine - places.y[pixel] * sine + all(octave.origin[0]);
-      const Floats y = places.x[pixel] * sine + places.y[pixel] * cosine + all(octave.origin[1]);
-      mottle.set(pixel, mottle[pixel] +
-                            hn::IfThenElseZero(shows, noise(x, y) * fade * all(octave.strength)));
-    }
-  }
-}
 
 /// Adds each pixel's share of the ring's signed area. The ring is taken into the pixel's own
 /// square, where the area left of each edge is summed, so thin and distant lines fade evenly.
@@ -132,22 +90,6 @@ inline void find_cover(const GroundPlaces& places, const Coats& found, const Coa
   }
   for (int pixel = 0; pixel < places.points; pixel += lanes) {
     cover.set(pixel, between(cover[pixel], 0, 1) * all(coat.opacity));
-  }
-}
-
-/// Paint takes a little of the mottling, as worn pavement does.
-HWY_INLINE Colors weathered(Color color, Floats mottle) {
-  return scaled(all(color), all(1.0F) + mottle * all(0.3F));
-}
-
-inline void lay_coats(const GroundPlaces& places, const TileBuffer<float>& mottle,
-                      const Coats& found, std::size_t first, ColorBuffer& colors) {
-  TileBuffer<float> cover;
-  for (const Coat& coat : std::span(found.coats).subspan(first)) {
-    find_cover(places, found, coat, cover);
-    for (int pixel = 0; pixel < places.points; pixel += lanes) {
-      colors.set(pixel, blend(colors[pixel], weathered(coat.color, mottle[pixel]), cover[pixel]));
-    }
   }
 }
 

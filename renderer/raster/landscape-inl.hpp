@@ -82,10 +82,10 @@ HWY_INLINE SurfacePoints ground_points(const Frame& frame, const GroundHits& hit
 /// The ground's finished levels at each point of the grid.
 inline void shade_ground(const Frame& frame, const TilePaint& paint, const TileLight& light,
                          const GroundHits& hits, const GroundPlaces& places,
-                         const TileBuffer<float>& mottle, ColorBuffer& colors) {
+                         const GroundPattern& pattern, ColorBuffer& colors) {
   TileBuffer<float> painted;
   const bool has_lamps = !light.lamps.empty();
-  color_ground(frame, paint, places, mottle, colors, has_lamps ? &painted : nullptr);
+  color_ground(frame, paint, places, pattern, colors, has_lamps ? &painted : nullptr);
   for (int point = 0; point < places.points; point += lanes) {
     colors.set(point, lit_ground_levels(frame, light, ground_points(frame, hits, places, point),
                                         colors[point], hits.light[point],
@@ -103,20 +103,20 @@ inline void locate_pixels(const Frame& frame, const Tile& tile, Sample sample, f
 inline void paint_ground(const Frame& frame, const TilePaint& paint, const TileLight& light,
                          const GroundHits& hits, const GroundPlaces& places, PixelBuffer& pixels) {
   ColorBuffer colors;
-  TileBuffer<float> mottle;
+  GroundPattern pattern;
   if (frame.over_backdrop) {
-    mottle.fill(0);
+    pattern.mottle.fill(0);
     for (int pixel = 0; pixel < tile_pixels; pixel += lanes)
       colors.set(pixel, unpacked(pixels[pixel]));
-    lay_coats(places, mottle, paint.marks, 0, colors);
+    SurfaceColors(frame, places, pattern).lay(paint.marks, 0, colors, nullptr);
     for (int pixel = 0; pixel < tile_pixels; pixel += lanes) {
       colors.set(pixel,
                  shadowed_backdrop_levels(frame, light, ground_points(frame, hits, places, pixel),
                                           colors[pixel]));
     }
   } else {
-    find_mottle(frame, places, mottle);
-    shade_ground(frame, paint, light, hits, places, mottle, colors);
+    find_pattern(frame, hits, places, pattern);
+    shade_ground(frame, paint, light, hits, places, pattern, colors);
   }
   for (int pixel = 0; pixel < tile_pixels; pixel += lanes) {
     const auto ground = hn::RebindMask(ints, hits.inverse_depth[pixel] > all(nowhere));

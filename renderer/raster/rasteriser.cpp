@@ -6,9 +6,9 @@
 #include <algorithm>
 
 #include "crashreel/renderer/look.hpp"
-#include "crashreel/renderer/paint_order.hpp"
 #include "crashreel/renderer/projection/detail.hpp"
 #include "crashreel/renderer/raster/binning.hpp"
+#include "crashreel/renderer/raster/ground_look.hpp"
 #include "crashreel/renderer/raster/ground_primitives.hpp"
 #include "crashreel/renderer/raster/lamps.hpp"
 #include "crashreel/renderer/raster/object_primitives.hpp"
@@ -58,40 +58,6 @@ Float3 to_floats(const Vec3& vector) {
           static_cast<float>(vector.z())};
 }
 
-// A place that moves with the site, so that a site in map coordinates has the same mottling.
-Vec2 anchor_of(const Site& site) {
-  if (!site.ground.bounds().isEmpty()) return in_plan(site.ground.bounds().min());
-  if (const auto paint = shaded_paint(site); !paint.empty()) return paint[0].polygon.outline[0];
-  for (const SiteObject& object : site.objects) {
-    if (!object.parts.empty()) return in_plan(object.parts.front().bounds().min());
-  }
-  return in_plan(site.ground.surface().points.front());
-}
-
-// Broad blotches let the ground be seen to pass, and cost the encoder far less than grain.
-std::vector<Octave> mottle_from(const Vec2& eye_from_anchor) {
-  struct Recipe {
-    double cell = 0;
-    double angle = 0;
-    float strength = 0;
-  };
-  std::vector<Octave> octaves;
-  for (const Recipe& recipe :
-       {Recipe{17, 0.5, 0.085F}, Recipe{3.7, 1.7, 0.065F}, Recipe{0.8, 2.6, 0.055F}}) {
-    const Eigen::Matrix2d turn = Eigen::Rotation2Dd(recipe.angle).toRotationMatrix() / recipe.cell;
-    const Vec2 origin = turn * eye_from_anchor;
-    // The lattice repeats, so only the remainder matters, and it fits a float.
-    const auto wrapped = [](double cells) {
-      return static_cast<float>(std::remainder(cells, lattice_period));
-    };
-    octaves.push_back({{wrapped(origin.x()), wrapped(origin.y())},
-                       {static_cast<float>(turn(0, 0)), static_cast<float>(turn(1, 0))},
-                       static_cast<float>(1 / recipe.cell),
-                       recipe.strength});
-  }
-  return octaves;
-}
-
 // A frame with no primitives yet. It is the calling thread's own, which keeps its memory.
 Frame& empty_frame(const Site& site, const View& view, const Projector& projector,
                    const Treatment& treatment) {
@@ -106,8 +72,7 @@ Frame& empty_frame(const Site& site, const View& view, const Projector& projecto
   frame.lighting = lighting_of(site, view);
   frame.samples = sampling_of(treatment.quality).objects;
   frame.crest_samples = sampling_of(treatment.quality).crests;
-  frame.ground_color = site.ground_color;
-  frame.mottle = mottle_from(in_plan(projector.eye) - anchor_of(site));
+  frame.ground_look = ground_look_of(site, in_plan(projector.eye));
   frame.aerial = nullptr;
   frame.ground.clear();
   frame.creases.clear();
@@ -166,8 +131,7 @@ Rasteriser::Rasteriser(std::shared_ptr<const Site> site,
   if (site->ground_shown) {
     tbb::parallel_invoke([&] { patches->prepare(); }, [&] { prepared->ground.emplace(*site); },
                          [&] {
-                           prepared->decals =
-                               raster::Stencils(raster::stencils_of(shaded_paint(*site)));
+                           prepared->decals = raster::Stencils(raster::stencils_of(*site));
                            if (site->aerial)
                              prepared->aerial = raster::make_pyramid(site->aerial->image);
                          });

@@ -62,8 +62,8 @@ inline bool paint_unbroken_ground(const Frame& frame, const Tile& tile, GroundHi
   GroundPlaces places;
   locate_ground(frame, tile, sparse_grid, true, hits, places);
   if (!haze_is_even(frame, places)) return false;
-  TileBuffer<float> sparse_mottle;
-  find_mottle(frame, places, sparse_mottle);
+  GroundPattern sparse_pattern;
+  find_pattern(frame, hits, places, sparse_pattern);
   const bool smooth = is_lit_smoothly(frame, tile);
   GroundBounds bounds;
   bounds.add(hits, places, smooth ? 1.5F : 4);
@@ -73,17 +73,16 @@ inline bool paint_unbroken_ground(const Frame& frame, const Tile& tile, GroundHi
   ColorBuffer colors;
   const bool has_detail = paint.has_detail;
   if (smooth && !has_detail && light.even()) {
-    shade_ground(frame, paint, light, hits, places, sparse_mottle, colors);
-    fill_in(colors,
-            [&](int pixel, const Colors& levels) HWY_ATTR { put(pixel, packed_levels(levels)); });
+    shade_ground(frame, paint, light, hits, places, sparse_pattern, colors);
+    fill_in_ground(frame, paint, sparse_pattern, colors, put);
     if (needs_depth) scan_ground(frame, tile, {}, hits);
     return true;
   }
   if (!scan_ground(frame, tile, {}, hits)) return false;
   locate_ground(frame, tile, {}, has_detail, hits, places);
-  TileBuffer<float> mottle;
-  fill_in(sparse_mottle, [&](int pixel, Floats value) HWY_ATTR { mottle.set(pixel, value); });
-  shade_ground(frame, paint, light, hits, places, mottle, colors);
+  GroundPattern pattern;
+  widen_pattern(sparse_pattern, pattern);
+  shade_ground(frame, paint, light, hits, places, pattern, colors);
   for (int pixel = 0; pixel < tile_pixels; pixel += lanes) put(pixel, packed_levels(colors[pixel]));
   return true;
 }

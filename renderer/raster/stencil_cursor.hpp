@@ -22,6 +22,7 @@ struct Footprint {
 struct Coat {
   Color color{};
   float opacity = 1;
+  SurfaceKind surface = SurfaceKind::plain;
   int winding = 0;  ///< Where none of its half planes or rings adds to it.
   std::size_t first_half_plane = 0;
   std::size_t end_half_plane = 0;

@@ -1,6 +1,7 @@
 #include "crashreel/renderer/raster/stencils.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <ranges>
 #include <utility>
 
@@ -185,13 +186,19 @@ std::vector<Stencil> stencils_of(std::span<const Decal> decals) {
   for (const Decal* decal : in_painting_order(decals)) {
     // Decals of one colour form one coat, so that no seam shows where two decals meet.
     if (stencils.empty() || stencils.back().color != decal->color ||
-        stencils.back().opacity != decal->opacity) {
-      stencils.push_back({{}, decal->color, decal->opacity});
+        stencils.back().opacity != decal->opacity || stencils.back().surface != decal->surface) {
+      stencils.push_back({{}, decal->color, decal->opacity, decal->surface});
     }
     std::vector<Ring>& rings = stencils.back().rings;
     rings.push_back(decal->polygon.outline);
     rings.insert(rings.end(), decal->polygon.holes.begin(), decal->polygon.holes.end());
   }
+  return stencils;
+}
+
+std::vector<Stencil> stencils_of(const Site& site) {
+  std::vector<Stencil> stencils = stencils_of(site.pad);
+  std::ranges::move(stencils_of(site.decals), std::back_inserter(stencils));
   return stencils;
 }
 
@@ -201,7 +208,7 @@ Stencils::Stencils(const std::vector<Stencil>& stencils) {
     for (const Ring& ring : stencil.rings) {
       cut_small(ring, static_cast<std::uint32_t>(index->paints.size()), 24, index->pieces);
     }
-    index->paints.push_back({stencil.color, stencil.opacity});
+    index->paints.push_back({stencil.color, stencil.opacity, stencil.surface});
   }
   std::vector<Box3> boxes;
   for (const RingPiece& piece : index->pieces) {

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "crashreel/renderer/raster/stencil_cursor.hpp"
-#include "crashreel/scenes/geometry/mesh.hpp"
+#include "crashreel/scenes/site.hpp"
 
 namespace crashreel::raster {
 
@@ -12,10 +12,14 @@ struct Stencil {
   std::vector<Ring> rings{};
   Color color{};
   float opacity = 1;
+  SurfaceKind surface = SurfaceKind::plain;
 };
 
 /// In the order of painting.
 std::vector<Stencil> stencils_of(std::span<const Decal> decals);
+
+/// The fixed paint of a shaded picture.
+std::vector<Stencil> stencils_of(const Site& site);
 
 /// Stencils cut into small rings and indexed by place. Ground pixels are tested against them in
 /// plan, so paint fits any terrain, simplified or not, and costs nothing a triangle.

@@ -31,6 +31,7 @@ void lay_pad(Site& site, const Box2& driven) {
   const Vec2 high = ((driven.max().array() + pad_margin) / spacing).ceil() * spacing;
   site.grid_spacing = spacing;
   site.pad = {pad_rectangle(low, high, pad_color, Layer::area)};
+  site.pad[0].surface = SurfaceKind::asphalt;
   for (const int axis : {0, 1}) {
     const Vec2 across = Vec2::Unit(axis);
     const Vec2 half_width = across * 0.008 * spacing;

@@ -161,13 +161,14 @@ Decal decal_of(const RoadMark& line) {
   const std::vector<Vec2> plan = plan_of_line(line.points);
   std::vector<Vec2> kept;
   for (const std::size_t i : simplified(plan, 0.002)) kept.push_back(plan[i]);
-  return {band_beside(kept, -line.width / 2, line.width / 2), line.color, Layer::marking};
+  return {band_beside(kept, -line.width / 2, line.width / 2), line.color, Layer::marking, 1,
+          line.color == curb_color ? SurfaceKind::concrete : SurfaceKind::paint};
 }
 
 Decal decal_of(const PaintedShape& shape) {
   Ring outline = plan_of_line(shape.outline);
   if (signed_area(outline) < 0) std::ranges::reverse(outline);
-  return {{std::move(outline)}, shape.color, Layer::marking};
+  return {{std::move(outline)}, shape.color, Layer::marking, 1, SurfaceKind::paint};
 }
 
 RoadMarks marks_of(std::span<const RoadNetwork* const> networks, const RoadSurface& surface,

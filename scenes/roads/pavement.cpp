@@ -10,6 +10,7 @@
 
 #include "crashreel/scenes/geometry/offsets.hpp"
 #include "crashreel/scenes/geometry/simplify.hpp"
+#include "crashreel/scenes/roads/surface_colors.hpp"
 #include "crashreel/scenes/roadside/plan_paths.hpp"
 
 namespace crashreel {
@@ -149,8 +150,11 @@ void paint_own_colors(std::vector<Decal>& decals, std::span<const PavedPiece> pi
     const auto wanted = [&](const RoadCell& cell) {
       return color_for(cell) == color && cell.paving >= lowest && cell.paving <= highest;
     };
+    const SurfaceKind paved =
+        highest <= Paving::curb ? SurfaceKind::concrete : SurfaceKind::asphalt;
     add_paint(decals, union_where(pieces, wanted), *color,
-              lowest == Paving::driving ? Layer::road : Layer::shoulder);
+              lowest == Paving::driving ? Layer::road : Layer::shoulder,
+              *color == usual_color(SurfaceKind::gravel) ? SurfaceKind::gravel : paved);
   }
 }
 
@@ -162,8 +166,9 @@ Color paving_color(Paving paving) {
   return colors.at(static_cast<std::size_t>(paving));
 }
 
-void add_paint(std::vector<Decal>& decals, Region region, Color color, Layer layer) {
-  for (Polygon& polygon : region) decals.push_back({std::move(polygon), color, layer});
+void add_paint(std::vector<Decal>& decals, Region region, Color color, Layer layer,
+               SurfaceKind surface) {
+  for (Polygon& polygon : region) decals.push_back({std::move(polygon), color, layer, 1, surface});
 }
 
 Pavement pavement_of(const RoadCells& roads, bool decks) {
@@ -201,13 +206,16 @@ Pavement pavement_of(const RoadCells& roads, bool decks) {
   pavement.tiers = tiers_of(pieces, pavement);
 
   std::vector<Decal>& decals = pavement.decals;
-  add_paint(decals, std::move(footways), paving_color(Paving::sidewalk), Layer::shoulder);
+  add_paint(decals, std::move(footways), paving_color(Paving::sidewalk), Layer::shoulder,
+            SurfaceKind::concrete);
   paint_own_colors(decals, pieces, Paving::verge, Paving::curb);
   if (!shoulders.empty()) {
-    add_paint(decals, pavement.carriageway, paving_color(Paving::shoulder), Layer::shoulder);
+    add_paint(decals, pavement.carriageway, paving_color(Paving::shoulder), Layer::shoulder,
+              SurfaceKind::asphalt);
   }
   paint_own_colors(decals, pieces, Paving::shoulder, Paving::cycle);
-  add_paint(decals, pavement.driving, paving_color(Paving::driving), Layer::road);
+  add_paint(decals, pavement.driving, paving_color(Paving::driving), Layer::road,
+            SurfaceKind::asphalt);
   paint_own_colors(decals, pieces, Paving::driving, Paving::driving);
   return pavement;
 }
@@ -242,7 +250,7 @@ std::vector<Decal> curb_decals(const Region& carriageway, const Region& raised) 
     if (line.size() == 2 && (line[1] - line[0]).norm() < curb_width) continue;
     const Ring middle = mitred_line(thinned(line), (curb_width - lane_overlap) / 2);
     add_paint(decals, strip(middle, curb_width + lane_overlap, Corners::mitred), curb_color,
-              Layer::road);
+              Layer::road, SurfaceKind::concrete);
   }
   return decals;
 }

@@ -34,7 +34,8 @@ struct Pavement {
 /// Of the cells that are decks, or of those that are not.
 Pavement pavement_of(const RoadCells& roads, bool decks);
 
-void add_paint(std::vector<Decal>& decals, Region region, Color color, Layer layer);
+void add_paint(std::vector<Decal>& decals, Region region, Color color, Layer layer,
+               SurfaceKind surface);
 
 /// The kerbstones between a carriageway and what is raised beside it.
 std::vector<Decal> curb_decals(const Region& carriageway, const Region& raised);

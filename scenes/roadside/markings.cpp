@@ -185,7 +185,7 @@ std::vector<Polygon> marking_shapes(const MarkingSpec& marking, Traffic traffic)
 std::vector<Decal> marking_decals(const MarkingSpec& marking, Traffic traffic) {
   std::vector<Decal> decals;
   for (Polygon& shape : marking_shapes(marking, traffic)) {
-    decals.push_back({std::move(shape), marking.color, Layer::marking});
+    decals.push_back({std::move(shape), marking.color, Layer::marking, 1, SurfaceKind::paint});
   }
   return decals;
 }

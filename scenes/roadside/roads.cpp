@@ -53,6 +53,11 @@ std::array<std::array<Vec2, 2>, 2> ends_of(const Road& road) {
   return {{{line.front(), line[1]}, {line.back(), line[line.size() - 2]}}};
 }
 
+// Lines are painted on no other road, unless they are asked for.
+bool is_sealed(const RoadSpec& spec) {
+  return spec.surface < SurfaceKind::gravel || spec.surface == SurfaceKind::paint;
+}
+
 Road laid_road(const RoadSpec& spec, Notes& notes) {
   const auto [along, against] = spec.lanes_each_way.value_or(std::array{spec.lanes, 0});
   const int lanes = along + against;
@@ -230,27 +235,37 @@ Pavement pavement_of(const std::vector<Road>& roads, Joints joints) {
   const Region& travelled = pavement.driving;
   std::vector<Decal>& decals = pavement.decals;
   pavement.raised = without(united(joints.sidewalks), paved);
-  add_paint(decals, pavement.raised, paving_color(Paving::sidewalk), Layer::shoulder);
-  const auto pave = [&](const Region& region, Color color) {
-    add_paint(decals, region, mix(color, white, 0.07F), Layer::shoulder);
-    add_paint(decals, shared_by(travelled, region), color, Layer::road);
+  add_paint(decals, pavement.raised, paving_color(Paving::sidewalk), Layer::shoulder,
+            SurfaceKind::concrete);
+  const auto pave = [&](const Region& region, const RoadSpec& spec) {
+    add_paint(decals, region, mix(spec.color, white, 0.07F), Layer::shoulder, spec.surface);
+    add_paint(decals, shared_by(travelled, region), spec.color, Layer::road, spec.surface);
   };
   const Road& first = roads.front();
-  pave(paved, first.spec->color);
+  pave(paved, *first.spec);
+  Region sealed = is_sealed(*first.spec) ? paved : Region{};
   for (const Road& road : roads) {
-    if (road.spec->color == first.spec->color) continue;
-    pave(without(road.paved, first.paved), road.spec->color);
+    if (road.spec->color == first.spec->color && road.spec->surface == first.spec->surface)
+      continue;
+    const Region own = without(road.paved, first.paved);
+    pave(own, *road.spec);
+    if (!is_sealed(*road.spec)) {
+      sealed = without(sealed, own);
+    } else if (!is_sealed(*first.spec)) {
+      append(sealed, own);
+      sealed = united(sealed);
+    }
   }
   const Region edges = without(grown(travelled, line_width / 2, Corners::mitred),
                                grown(travelled, -line_width / 2, Corners::mitred));
-  add_paint(decals, shared_by(edges, paved), road_paint, Layer::marking);
+  add_paint(decals, shared_by(edges, sealed), road_paint, Layer::marking, SurfaceKind::paint);
   return pavement;
 }
 
 RoadLine centre_line_of(const Road& road) {
   const RoadSpec& spec = *road.spec;
   if (spec.center_line != RoadLine::automatic) return spec.center_line;
-  if (road.lanes % 2 == 1 && !spec.lanes_each_way) return RoadLine::none;
+  if (!is_sealed(spec) || (road.lanes % 2 == 1 && !spec.lanes_each_way)) return RoadLine::none;
   return road.lanes == 2 ? RoadLine::dashed : RoadLine::double_solid;
 }
 
@@ -280,7 +295,8 @@ Region paint_lane_lines(std::vector<Decal>& decals, const Road& road, Traffic tr
       const Region whole{std::move(piece)};
       Region cutters;
       for (const std::uint32_t i : gap_tree.meeting(box_around(whole))) cutters.push_back(gaps[i]);
-      add_paint(decals, cutters.empty() ? whole : without(whole, cutters), color, Layer::marking);
+      add_paint(decals, cutters.empty() ? whole : without(whole, cutters), color, Layer::marking,
+                SurfaceKind::paint);
     }
   };
   const RoadLine centre = centre_line_of(road);
@@ -291,7 +307,8 @@ Region paint_lane_lines(std::vector<Decal>& decals, const Road& road, Traffic tr
   for (int lane = 1; lane < std::max(road.lanes, 2); ++lane) {
     const double offset = road.lanes == 1 ? 0 : road.width / 2 - lane * spec.lane_width;
     if (!on_left || (lane != *on_left && road.lanes > 1)) {
-      if (road.lanes > 1) add_line(offset - (lane > on_left ? spec.median : 0), true, road_paint);
+      if (road.lanes > 1 && is_sealed(spec))
+        add_line(offset - (lane > on_left ? spec.median : 0), true, road_paint);
     } else if (spec.median > 0) {
       add_line(offset, false, centre_color);
       add_line(offset - spec.median, false, centre_color);
@@ -319,7 +336,8 @@ Pavement pavement_of(std::span<const RoadSpec> specs, Traffic traffic, Notes& no
   for (const Road& road : roads) append(islands, paint_lane_lines(pavement.decals, road, traffic));
   if (!islands.empty()) {
     islands = united(islands);
-    add_paint(pavement.decals, islands, paving_color(Paving::sidewalk), Layer::road);
+    add_paint(pavement.decals, islands, paving_color(Paving::sidewalk), Layer::road,
+              SurfaceKind::concrete);
     pavement.carriageway = without(pavement.carriageway, islands);
     append(pavement.raised, std::move(islands));
   }

@@ -164,7 +164,7 @@ std::vector<Decal> stop_line_decals(const SignalSpec& spec) {
   }
   std::vector<Decal> decals;
   for (Polygon& shape : strip(path, stop_line_width, Corners::mitred)) {
-    decals.push_back({std::move(shape), road_paint, Layer::marking});
+    decals.push_back({std::move(shape), road_paint, Layer::marking, 1, SurfaceKind::paint});
   }
   return decals;
 }

@@ -1,0 +1,158 @@
+// The ground's patterns: broad mottling, and near the eye the fine texture of each surface.
+#if defined(CRASHREEL_RASTER_GROUND_TEXTURE_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef CRASHREEL_RASTER_GROUND_TEXTURE_INL
+#undef CRASHREEL_RASTER_GROUND_TEXTURE_INL
+#else
+#define CRASHREEL_RASTER_GROUND_TEXTURE_INL
+#endif
+
+#include "crashreel/renderer/raster/ground_places-inl.hpp"
+#include "crashreel/renderer/raster/surface_textures.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace crashreel::raster::HWY_NAMESPACE {
+
+// Wrapping multiplication scatters the lattice points' values between -2³¹ and 2³¹.
+HWY_INLINE Floats lattice_value(Ints column, Ints row) {
+  const Ints mixed = column ^ row;
+  return to_floats(mixed * (mixed + all(0x2c1b3c6d)));
+}
+
+HWY_INLINE Floats eased(Floats share) { return share * share * (all(3.0F) - share - share); }
+
+/// Smooth noise between -1 and 1.
+HWY_INLINE Floats noise(Floats x, Floats y) {
+  const Floats left = hn::Floor(x);
+  const Floats top = hn::Floor(y);
+  const Ints wrap = all(lattice_period - 1);
+  const Ints column = (truncated(left) & wrap) * all(0x68e31da5);
+  const Ints next_column = ((truncated(left) + all(1)) & wrap) * all(0x68e31da5);
+  const Ints row = (truncated(top) & wrap) * all(0x1b56c4e9);
+  const Ints next_row = ((truncated(top) + all(1)) & wrap) * all(0x1b56c4e9);
+  const Floats across = eased(x - left);
+  return blend(blend(lattice_value(column, row), lattice_value(next_column, row), across),
+               blend(lattice_value(column, next_row), lattice_value(next_column, next_row), across),
+               eased(y - top)) *
+         all(0x1p-31F);
+}
+
+struct LatticePoints {
+  Floats x;
+  Floats y;
+};
+
+HWY_INLINE LatticePoints on_lattice(const Lattice& lattice, Floats x, Floats y) {
+  const Floats cosine = all(lattice.turn[0]);
+  const Floats sine = all(lattice.turn[1]);
+  return {x * cosine - y * sine + all(lattice.origin[0]),
+          x * sine + y * cosine + all(lattice.origin[1])};
+}
+
+/// What the points of a grid share, whatever surface they show.
+struct GroundPattern {
+  TileBuffer<float> mottle;
+  TileBuffer<float> texel_x;  ///< At the finest level. These three hold only if `is_textured`.
+  TileBuffer<float> texel_y;
+  TileBuffer<float> level;  ///< The mip level whose texels are a little larger than the pixel.
+  float finest = surface_levels;
+  float coarsest = surface_levels;
+
+  [[nodiscard]] bool is_textured() const { return finest < surface_levels; }
+};
+
+/// Each octave fades out before its cells are as small as the sparse grid, so nothing shimmers.
+inline void find_mottle(const GroundLook& look, const GroundPlaces& places,
+                        TileBuffer<float>& mottle) {
+  mottle.fill(0, places.points);
+  for (const auto& [lattice, strength] : look.mottle) {
+    for (int point = 0; point < places.points; point += lanes) {
+      const Floats fade = all(1.0F) - places.reach[point] * all(5 * lattice.cells_per_metre);
+      const auto shows = fade > all(0.0F);
+      if (hn::AllFalse(floats, shows)) continue;
+      const auto [x, y] = on_lattice(lattice, places.x[point], places.y[point]);
+      mottle.set(point,
+                 mottle[point] + hn::IfThenElseZero(shows, noise(x, y) * fade * all(strength)));
+    }
+  }
+}
+
+inline void find_pattern(const Frame& frame, const GroundHits& hits, const GroundPlaces& places,
+                         GroundPattern& pattern) {
+  const Lattice& texels = frame.ground_look.texels;
+  find_mottle(frame.ground_look, places, pattern.mottle);
+  const Floats flat = all(float{surface_levels});
+  Floats finest = flat;
+  Floats coarsest = all(0.0F);
+  for (int point = 0; point < places.points; point += lanes) {
+    // A float's bits are close enough to its logarithm.
+    const Floats span =
+        hn::Max(places.reach[point] * all(1.5F * texels.cells_per_metre), all(1.0F));
+    Floats level = to_floats(hn::BitCast(ints, span) - all(127 << 23)) * all(0x1p-23F);
+    // Texture may be laid over finished pixels, so it must be gone before fog has hidden them.
+    level = level + places.depth[point] * all(3 * frame.lighting.extinction);
+    level = hn::IfThenElse(hn::And(hits.inverse_depth[point] > all(nowhere), level < flat), level,
+                           flat);
+    finest = hn::Min(finest, level);
+    coarsest = hn::Max(coarsest, level);
+    pattern.level.set(point, level);
+    const auto [x, y] = on_lattice(texels, places.x[point], places.y[point]);
+    pattern.texel_x.set(point, x);
+    pattern.texel_y.set(point, y);
+  }
+  pattern.finest = least(finest);
+  pattern.coarsest = most(coarsest);
+}
+
+HWY_INLINE void widen(const TileBuffer<float>& sparse, TileBuffer<float>& whole) {
+  fill_in(sparse, [&](int pixel, Floats value) HWY_ATTR { whole.set(pixel, value); });
+}
+
+/// From the sparse grid to every pixel, all but the mottle.
+inline void widen_texels(const GroundPattern& sparse, GroundPattern& whole) {
+  whole.finest = sparse.finest;
+  whole.coarsest = sparse.coarsest;
+  if (!sparse.is_textured()) return;
+  widen(sparse.texel_x, whole.texel_x);
+  widen(sparse.texel_y, whole.texel_y);
+  widen(sparse.level, whole.level);
+}
+
+inline void widen_pattern(const GroundPattern& sparse, GroundPattern& whole) {
+  widen(sparse.mottle, whole.mottle);
+  widen_texels(sparse, whole);
+}
+
+/// The share by which a texture changes the brightness of each pixel, filtered trilinearly.
+inline void find_texture(const SurfaceTexture& texture, const GroundPattern& pattern,
+                         TileBuffer<float>& change) {
+  change.fill(0);
+  const int last = std::min(static_cast<int>(pattern.coarsest) + 1, surface_levels - 1);
+  for (int level = static_cast<int>(pattern.finest); level <= last; ++level) {
+    const std::int32_t* const words = texture[static_cast<std::size_t>(level)].data();
+    const int side_bits = surface_side_bits - level;
+    const Ints wrap = all((1 << side_bits) - 1);
+    const Floats shrink = all(1.0F / static_cast<float>(1 << level));
+    for (int pixel = 0; pixel < tile_pixels; pixel += lanes) {
+      const Floats weight =
+          all(1.0F) - hn::Abs(pattern.level[pixel] - all(static_cast<float>(level)));
+      const auto shows = weight > all(0.0F);
+      if (hn::AllFalse(floats, shows)) continue;
+      const Floats x = pattern.texel_x[pixel] * shrink - all(0.5F);
+      const Floats y = pattern.texel_y[pixel] * shrink - all(0.5F);
+      const Floats left = hn::Floor(x);
+      const Floats top = hn::Floor(y);
+      const Ints four = hn::GatherIndex(
+          ints, words,
+          hn::ShiftLeftSame(truncated(top) & wrap, side_bits) | (truncated(left) & wrap));
+      const Floats value = blend(blend(byte_of<0>(four), byte_of<8>(four), x - left),
+                                 blend(byte_of<16>(four), byte_of<24>(four), x - left), y - top);
+      change.set(pixel, change[pixel] + hn::IfThenElseZero(
+                                            shows, (value * all(1.0F / 256) - all(0.5F)) * weight));
+    }
+  }
+}
+
+}  // namespace crashreel::raster::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
