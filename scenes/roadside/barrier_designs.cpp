@@ -10,7 +10,7 @@ namespace crashreel {
 namespace {
 
 constexpr std::size_t most_profile_points = 1000;
-constexpr Material galvanised_post{rgb(0x8f969b)};
+constexpr Material galvanised_post{rgb(0x9aa1a6), Finish::metal};
 
 Polygon wall_profile(Ring points, const Source& source) {
   if (points.size() > most_profile_points) {
@@ -91,7 +91,7 @@ BarrierDesign hedge(const BarrierSpec& barrier) {
                                    {half - 0.4 * shoulder, height - 0.3 * shoulder},
                                    {half - 1.2 * shoulder, height}},
                                   barrier.source);
-  design.material = {rgb(0x466f35)};
+  design.material = {rgb(0x466f35), Finish::foliage};
   design.crease_angle = radians(70);
   design.roughness = 0.5 * shoulder;
   return design;

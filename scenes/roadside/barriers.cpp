@@ -11,6 +11,7 @@
 #include "crashreel/scenes/roadside/barrier_designs.hpp"
 #include "crashreel/scenes/roadside/builders.hpp"
 #include "crashreel/scenes/roadside/grade.hpp"
+#include "crashreel/scenes/roadside/leaves.hpp"
 #include "crashreel/scenes/roadside/plan_paths.hpp"
 
 namespace crashreel {
@@ -122,20 +123,20 @@ void add_foliage(Mesh& mesh, const BarrierDesign& design, const Course& course,
     const Vec3 middle = std::accumulate(points.begin(), points.end(), Vec3(Vec3::Zero())) / ring;
     for (std::size_t k = 0; k < ring; ++k) {
       if (section.points[k].y() > 0)
-        points[k] += (middle - points[k]).normalized() * design.roughness * share();
+        points[k] += (middle - points[k]).normalized() * design.roughness * (0.4 + 0.6 * share());
     }
   }
 }
 
-// Tilts the normal at each point its own way, as leaves would.
-MeshPtr dappled(Mesh mesh) {
-  for (std::size_t face = 0; face < mesh.triangles.size(); ++face) {
-    for (std::size_t i = 0; i < 3; ++i) {
-      const double phase = mesh.points[mesh.triangles[face][i]].dot(Vec3(971, 577, 313));
-      const Vec3 tilt(std::sin(phase), std::sin(1.7 * phase), std::sin(2.3 * phase));
-      mesh.normals[face][i] = (mesh.normals[face][i] + 0.3F * tilt.cast<float>()).normalized();
-    }
-  }
+// Leaves stand out from the foliage no farther than the section, so they hide nothing more.
+MeshPtr in_leaf(Mesh mesh, double roughness) {
+  constexpr double leaf = 0.075;
+  const Box3 bounds = mesh.bounds;
+  const std::size_t bare = mesh.points.size();
+  add_leaves(mesh, {.size = leaf, .cover = 0.3, .lift = 0.35 * roughness});
+  for (Vec3& point : std::span(mesh.points).subspan(bare))
+    point = point.cwiseMax(bounds.min()).cwiseMin(bounds.max());
+  mesh.bounds = bounds;
   return std::make_shared<Mesh>(std::move(mesh));
 }
 
@@ -195,7 +196,8 @@ Placed barrier_part(const BarrierDesign& design, const Course& course, double fr
     Mesh foliage{.coarser = placed_at(std::move(fine), origin, design.crease_angle).mesh,
                  .coarser_error = 2 * design.roughness};
     add_foliage(foliage, design, course, cuts, origin);
-    return {dappled(finish_mesh(std::move(foliage), design.crease_angle)), placement(origin)};
+    return {in_leaf(finish_mesh(std::move(foliage), design.crease_angle), design.roughness),
+            placement(origin)};
   }
   if (design.uprights.empty()) return placed_at(std::move(fine), origin, design.crease_angle);
 

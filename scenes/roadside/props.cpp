@@ -11,6 +11,7 @@
 #include "crashreel/scenes/roadside/plan_paths.hpp"
 #include "crashreel/scenes/roadside/prop_meshes.hpp"
 #include "crashreel/scenes/roadside/signs.hpp"
+#include "crashreel/scenes/roadside/trees.hpp"
 
 namespace crashreel {
 
@@ -76,9 +77,10 @@ SiteObject PropBuilder::build(const Ground& ground, const PropSpec& prop) {
   double mesh_height = height;
   double heading = prop.heading;
   if (prop.kind == PropKind::tree) {
-    // A surveyed wood has thousands of heights. Each tree takes the next size of mesh up, sunk to
-    // its own height, and is turned so that it does not look like its neighbours.
-    mesh_height = std::exp2(std::ceil(std::log2(height) * 32) / 32);
+    // A surveyed wood has thousands of heights. Each tree takes one of the next two sizes of mesh,
+    // sunk to its own height, and is turned so that it does not look like its neighbours.
+    const double size = std::ceil(std::log2(height) * tree_sizes_an_octave) + trees_ % 5 % 2;
+    mesh_height = std::exp2(size / tree_sizes_an_octave);
     heading += 2.4 * trees_++;
   }
   const Shape& shape = shape_of(prop, mesh_height);

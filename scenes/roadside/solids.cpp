@@ -60,6 +60,15 @@ void check_storeys(const SolidSpec& solid) {
       fmt::format("Give at most {}, each {:g} m high or more.", most_storeys, lowest_storey));
 }
 
+// A building's top is a weathered grey, with a little of its walls' colour to tell it by.
+void add_roofing(Mesh& mesh, Color walls) {
+  mesh.materials.push_back({mix(rgb(0x747678), walls, 0.25F)});
+  for (std::size_t face = 0; face < mesh.triangles.size(); ++face) {
+    if (area_normal(mesh.points, mesh.triangles[face]).normalized().z() > 0.1)
+      mesh.material_of[face] = static_cast<std::uint16_t>(mesh.materials.size() - 1);
+  }
+}
+
 }  // namespace
 
 SiteObject build_solid(const Ground& ground, const SolidSpec& solid, WindowBuilder& windows) {
@@ -88,6 +97,7 @@ SiteObject build_solid(const Ground& ground, const SolidSpec& solid, WindowBuild
   }
   const CrossSection section(plan);
   add_tube(mesh, section, 2, place, {solid.color});
+  if (solid.storeys > 0) add_roofing(mesh, solid.color);
   std::vector<Placed> parts{placed_at(std::move(mesh), origin, radians(16))};
   const auto add_windows = [&](const Ring& ring) {
     for (std::size_t i = 0; i < ring.size() && solid.storeys > 0; ++i) {

@@ -4,7 +4,10 @@
 
 namespace crashreel {
 
-/// A broadleaf tree, finished and closed, which stands on the origin.
+/// Trees come in this many heights for each doubling, so that a wood shares a few meshes.
+inline constexpr int tree_sizes_an_octave = 32;
+
+/// A finished broadleaf tree, which stands on the origin. Neighbouring sizes differ in shape.
 Mesh tree_mesh(double height, Color foliage);
 
 }  // namespace crashreel
