@@ -11,6 +11,7 @@
 #include "crashreel/formats/networks/opendrive_lanes.hpp"
 #include "crashreel/formats/networks/opendrive_roadside.hpp"
 #include "crashreel/formats/tables/text.hpp"
+#include "crashreel/scenes/roads/junction_corners.hpp"
 
 namespace crashreel {
 namespace opendrive {
@@ -83,6 +84,7 @@ NetworkFile read_document(Document& file) {
     file.refuse(file.root(), "the network has no lane with a width and a length",
                 "Export it again, with its roads.");
   }
+  continue_sidewalks(network);
   result.left_hand_traffic = 2 * std::ranges::count_if(roads, keeps_left) > std::ssize(roads);
 
   std::vector<Mast> masts;

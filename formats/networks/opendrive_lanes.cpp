@@ -1,5 +1,7 @@
 #include "crashreel/formats/networks/opendrive_lanes.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <iterator>
@@ -14,6 +16,7 @@ namespace crashreel::opendrive {
 namespace {
 
 constexpr double shortest_stretch = 1e-3;
+constexpr double farthest_lane = 500;
 constexpr std::size_t most_strips_a_lane = 32;
 /// Editors also use the type "border" for the grass beside a road, which is wider than this.
 constexpr double widest_paved_border = 3;
@@ -170,6 +173,7 @@ void add_strips(const Stretch& stretch, const LaneColumns& columns,
   const LaneHeight height = height_in(stretch, *columns.lane);
   const Paving paving = paving_of(stretch, *columns.lane, widest);
   const double raised = std::max(height.inner, 0.0);
+  const bool unstated = text_of(columns.lane->node, "type") == "none";
   const auto edge = [&](std::size_t strip) {
     const double share = static_cast<double>(strip) / static_cast<double>(columns.strips);
     const double lift =
@@ -181,15 +185,30 @@ void add_strips(const Stretch& stretch, const LaneColumns& columns,
     return points;
   };
   for (std::size_t strip = 0; strip < columns.strips; ++strip) {
-    built.lanes.push_back({paving, edge(strip), edge(strip + 1), raised});
+    built.lanes.push_back({paving, edge(strip), edge(strip + 1), raised, {}, unstated});
   }
+}
+
+// A lane that swings far aside is many times as long as its road, and would take minutes to build.
+Station checked_station(Document& file, const Stretch& stretch, double s) {
+  Station station = stretch.station_at(s);
+  const Vec3 reference = stretch.road.point(stretch.road.frame_at(s), 0);
+  for (const Vec3& point : station.points) {
+    if (!(in_plan(point - reference).norm() > farthest_lane)) continue;
+    file.refuse(
+        stretch.section.node,
+        fmt::format("at s = {:.6g} a lane is out of range, over {:g} m from its reference line", s,
+                    farthest_lane),
+        "Check the coefficients of the road's laneOffset and of its lanes' widths.");
+  }
+  return station;
 }
 
 NetworkRoad build_stretch(Document& file, Stretch stretch) {
   lay_out_columns(file, stretch);
   const std::vector<Station> stations =
       sample_stations(file, stretch.section.node, breaks_of(stretch),
-                      [&](double s) { return stretch.station_at(s); });
+                      [&](double s) { return checked_station(file, stretch, s); });
   NetworkRoad built{.junction = junction_of(stretch.road),
                     .source = file.source_of(stretch.section.node)};
   if (stations.empty()) return built;

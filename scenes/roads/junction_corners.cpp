@@ -106,6 +106,41 @@ NetworkRoad corners_between(std::vector<Mouth> mouths) {
 
 }  // namespace
 
+void continue_sidewalks(RoadNetwork& network) {
+  const auto width_of_end = [](const Lane& lane, bool at_end) {
+    return (end_of_edge(lane.left, at_end) - end_of_edge(lane.right, at_end)).norm();
+  };
+  std::vector<const Lane*> sidewalks;
+  std::vector<Lane*> unstated;
+  std::vector<Box3> ends;
+  for (NetworkRoad& road : network.roads) {
+    for (Lane& lane : road.lanes) {
+      if (lane.paving == Paving::sidewalk) sidewalks.push_back(&lane);
+      if (!lane.unstated || road.junction.empty()) continue;
+      unstated.push_back(&lane);
+      for (const bool at_end : {false, true}) {
+        const Vec3 middle = middle_of_end(lane, at_end);
+        ends.emplace_back(middle.array() - 0.15, middle.array() + 0.15);
+      }
+    }
+  }
+  const BoxTree tree(ends);
+  while (!sidewalks.empty()) {
+    const Lane& sidewalk = *sidewalks.back();
+    sidewalks.pop_back();
+    for (const bool at_end : {false, true}) {
+      for (const std::uint32_t end : tree.meeting(Box3(middle_of_end(sidewalk, at_end)))) {
+        Lane& lane = *unstated[end / 2];
+        const double misfit = width_of_end(lane, end % 2 == 1) - width_of_end(sidewalk, at_end);
+        if (lane.paving == Paving::sidewalk || std::abs(misfit) > 0.3) continue;
+        lane.paving = Paving::sidewalk;
+        lane.raised = sidewalk.raised;
+        sidewalks.push_back(&lane);
+      }
+    }
+  }
+}
+
 RoadNetwork junction_corners(const RoadNetwork& network) {
   std::set<std::string> complete;
   std::vector<const NetworkRoad*> connecting;
@@ -114,7 +149,7 @@ RoadNetwork junction_corners(const RoadNetwork& network) {
     if (road.junction.empty()) continue;
     if (!road.areas.empty()) complete.insert(road.junction);
     for (const Lane& lane : road.lanes) {
-      if (lane.paving == Paving::sidewalk) complete.insert(road.junction);
+      if (lane.paving == Paving::sidewalk && !lane.unstated) complete.insert(road.junction);
       if (lane.paving != Paving::driving) continue;
       for (const bool at_end : {false, true}) {
         connecting.push_back(&road);

@@ -35,6 +35,7 @@ struct Lane {
   /// How far its surface stands above those edges, as a sidewalk does above its road.
   double raised = 0;
   std::optional<Color> color{};  ///< In place of its paving's.
+  bool unstated = false;         ///< The file gives it no use, so its paving is a guess.
 };
 
 /// A painted line along `points`, which lie on the road.

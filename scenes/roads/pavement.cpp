@@ -161,8 +161,10 @@ void paint_own_colors(std::vector<Decal>& decals, std::span<const PavedPiece> pi
 }  // namespace
 
 Color paving_color(Paving paving) {
+  // A shoulder is barely paler than a lane, or it would look like a patch where no line divides
+  // them.
   constexpr std::array colors{rgb(0x7d9560), rgb(0x9d9b96), curb_color,
-                              rgb(0x616366), rgb(0x6e5c58), rgb(0x55575b)};
+                              rgb(0x57595d), rgb(0x6e5c58), rgb(0x55575b)};
   return colors.at(static_cast<std::size_t>(paving));
 }
 

@@ -168,6 +168,23 @@ TEST(OpenDriveFaults, ACliffIsRefused) {
               ::testing::ThrowsMessage<Error>(HasSubstr("road.xodr:6: a lane climbs")));
 }
 
+TEST(OpenDriveFaults, ALaneThatSwingsFarAsideIsRefused) {
+  const Scratch scratch;
+  const std::string text = XodrRoad{.length = 20}.text();
+  const std::size_t lanes = text.find("<laneSection");
+  const std::string offset =
+      std::string(text).insert(lanes, R"(<laneOffset s="0" a="0" d="1e3"/>)");
+  const XodrRoad widening{
+      .length = 20,
+      .right = R"(<lane id="-1" type="driving"><width sOffset="0" a="3" d="0.2"/></lane>)"};
+  for (const std::string& swinging : {offset, widening.text()}) {
+    const auto road = scratch.write("road.xodr", swinging);
+    EXPECT_THAT([&] { load_deck({road}); },
+                ::testing::ThrowsMessage<Error>(::testing::AllOf(
+                    HasSubstr("road.xodr:6: "), HasSubstr("over 500 m from its reference line"))));
+  }
+}
+
 TEST(OpenDriveFaults, EveryTruncationIsRefusedAtALine) {
   const std::string text = XodrRoad{.shape = R"(<arc curvature="0.01"/>)"}.text();
   for (std::size_t size = 0; size + 1 < text.size(); ++size) {
