@@ -5,6 +5,8 @@
 #include "crashreel/formats/decks/deck_tables.hpp"
 #include "crashreel/formats/decks/fields.hpp"
 #include "crashreel/formats/decks/object_motion.hpp"
+#include "crashreel/formats/decks/surface_keys.hpp"
+#include "crashreel/scenes/roads/surface_colors.hpp"
 #include "crashreel/scenes/roadside/markings.hpp"
 #include "crashreel/scenes/roadside/signal_timing.hpp"
 
@@ -84,7 +86,7 @@ void read_road(const Value& table, SiteDraft& site) {
   const Fields fields =
       object_fields(table, "[[road]]",
                     {"path", "lanes", "lane_width", "shoulder", "radius", "corner_radius",
-                     "center_line", "center_color", "sidewalk", "median"});
+                     "center_line", "center_color", "sidewalk", "median", "surface"});
   RoadSpec road{.path = places_of(fields.required("path"))};
   if (const Value* lanes = fields["lanes"]) {
     const std::vector<Value> counts =
@@ -100,6 +102,8 @@ void read_road(const Value& table, SiteDraft& site) {
   fields.read("corner_radius", road.corner_radius, &Value::length);
   fields.choose<RoadLine>("center_line", road.center_line, road_line_names);
   fields.read("center_color", road.center_color, &Value::color);
+  fields.choose<SurfaceKind>("surface", road.surface, surface_names);
+  road.color = usual_color(road.surface);
   add_layout_object(fields, std::move(road), site.spec.layout.roads);
 }
 
@@ -122,9 +126,10 @@ void read_marking(const Value& table, SiteDraft& site) {
 }
 
 void read_area(const Value& table, SiteDraft& site) {
-  const Fields fields = object_fields(table, "[[area]]", {"outline", "holes"});
+  const Fields fields = object_fields(table, "[[area]]", {"outline", "holes", "surface"});
   AreaSpec area{.outline = places_of(fields.required("outline"))};
   fields.read("holes", area.holes, rings_of);
+  read_surface(fields, "surface", area.surface, area.color);
   add_layout_object(fields, std::move(area), site.spec.layout.areas);
 }
 

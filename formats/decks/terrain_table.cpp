@@ -5,6 +5,8 @@
 
 #include "crashreel/formats/decks/deck_tables.hpp"
 #include "crashreel/formats/decks/fields.hpp"
+#include "crashreel/formats/decks/surface_keys.hpp"
+#include "crashreel/formats/tables/text.hpp"
 #include "crashreel/formats/terrain/aerial_file.hpp"
 #include "crashreel/formats/terrain/terrain_file.hpp"
 
@@ -65,13 +67,25 @@ std::optional<Terrain> read_survey(const Fields& fields, const SiteDraft& site) 
   return read_terrain(data->path(), options);
 }
 
+// Roads and areas call `surface` what the terrain calls `cover`.
+void refuse_cover_as_surface(const Fields& fields) {
+  const Value* surface = fields["surface"];
+  if (surface == nullptr || std::ranges::count(surface_names, surface->text()) == 0) return;
+  const Value* file = fields["file"];
+  if (file != nullptr && folded(file->text()).find("xml") != std::string::npos) return;
+  throw Error(
+      surface->source(), "the terrain's `surface` names one of a LandXML file's surfaces",
+      fmt::format(R"(For what the ground is made of, give cover = "{}".)", surface->text()));
+}
+
 }  // namespace
 
 void read_terrain_table(const Value& table, SiteDraft& site) {
   const Fields fields(table, "[terrain]",
                       {"name", "file", "points", "units", "order", "surface", "method",
-                       "breaklines", "image", "crs", "image_crs", "color", "show"});
-  fields.read("color", site.spec.ground_color, &Value::color);
+                       "breaklines", "image", "crs", "image_crs", "color", "cover", "show"});
+  refuse_cover_as_surface(fields);
+  read_surface(fields, "cover", site.spec.ground_surface, site.spec.ground_color);
   fields.read("show", site.spec.ground_shown, &Value::boolean);
   std::optional<Terrain> survey = read_survey(fields, site);
   if (survey) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "crashreel/renderer/embedding.hpp"
 #include "crashreel/renderer/projection/projector.hpp"
@@ -35,6 +36,28 @@ struct Pictured {
 template <int Spacing>
 bool shows_grid(const Pictured& shown) {
   return shown.shaded && shown.scene.site->grid_spacing == Spacing;
+}
+
+// The wash is the only paint of the pad that has no grid.
+bool shows_unsurveyed_land(const Pictured& shown) {
+  const Site& site = *shown.scene.site;
+  if (!shown.shaded || !site.ground_shown || site.pad.empty() || site.grid_spacing > 0)
+    return false;
+  if (shown.eye && !site.ground.at(in_plan(*shown.eye)).surveyed) return true;
+  const auto rim_in_view = [&](const Ring& ring) {
+    const auto on_ground = [&](const Vec2& place) {
+      return at_height(place, site.ground.height(place));
+    };
+    Vec3 last = on_ground(ring.back());
+    return std::ranges::any_of(ring, [&](const Vec2& place) {
+      const Vec3 from = std::exchange(last, on_ground(place));
+      return shown.in_view(from, last);
+    });
+  };
+  return std::ranges::any_of(site.pad, [&](const Decal& wash) {
+    return std::ranges::any_of(wash.polygon.holes, rim_in_view) ||
+           rim_in_view(wash.polygon.outline);
+  });
 }
 
 bool shows_tyre_marks(const Pictured& shown) {
@@ -199,6 +222,7 @@ constexpr std::array notice_rules{
     NoticeRule{"posture illustrative", shows_vehicle<is_on_foot>},
     NoticeRule{tyre_marks_words, shows_tyre_marks},
     NoticeRule{"grey signals: state unknown", shows_unknown_signal},
+    NoticeRule{"greyed land not surveyed", shows_unsurveyed_land},
     NoticeRule{"5 m grid", shows_grid<5>},
     NoticeRule{"25 m grid", shows_grid<25>},
     NoticeRule{"125 m grid", shows_grid<125>},

@@ -4,6 +4,7 @@
 #include "crashreel/scenes/building/grounding.hpp"
 #include "crashreel/scenes/roads/road_model.hpp"
 #include "crashreel/scenes/terrain/aerial_extent.hpp"
+#include "crashreel/scenes/terrain/unsurveyed.hpp"
 
 namespace crashreel {
 namespace {
@@ -46,6 +47,7 @@ Box2 area_of(const SiteLayout& layout, const Site& site) {
 PreparedSite prepare_site(SiteSpec spec) {
   auto site = std::make_shared<Site>();
   site->ground_color = spec.ground_color;
+  site->ground_surface = spec.ground_surface;
   site->aerial = spec.aerial;
   site->ground_shown = spec.ground_shown;
   site->light = spec.light;
@@ -60,6 +62,7 @@ PreparedSite prepare_site(SiteSpec spec) {
     if (const auto mismatch = terrain_mismatch(*site->roads, terrain)) {
       prepared.notes.push_back(located(terrain.surface().source, *mismatch));
     }
+    site->pad = wash_beyond_survey(terrain, spec.ground_color);
     site->ground = ground_with_roads(*site->roads, &terrain, {});
   } else {
     site->ground = ground_with_roads(*site->roads, nullptr, area_of(spec.layout, *site));

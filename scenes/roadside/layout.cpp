@@ -143,7 +143,9 @@ Notes paint_site(Site& site, const SiteLayout& layout) {
     }
   };
   for (const AreaSpec& area : layout.areas) {
-    add({{checked_outline(area.outline, area.holes, area.source), area.color}}, area.appears);
+    add({{checked_outline(area.outline, area.holes, area.source), area.color, Layer::area, 1,
+          area.surface}},
+        area.appears);
   }
   for (const RoadSpec& road : layout.roads) {
     if (road.appears) add(pavement_of({&road, 1}, layout.traffic, notes).decals, road.appears);
