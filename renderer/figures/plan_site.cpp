@@ -67,7 +67,7 @@ void add_site_paint(PlanContent& plan, const Site& site) {
     if (decal.layer != Layer::marking || over.empty() || first_flaw(decal.polygon)) {
       shown.push_back(decal);
     } else {
-      add_paint(shown, without({&decal.polygon, 1}, over), decal.color, decal.layer);
+      add_paint(shown, without({&decal.polygon, 1}, over), decal.color, decal.layer, decal.surface);
     }
   }
   add_paint(plan, shown);
