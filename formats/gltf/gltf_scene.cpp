@@ -56,7 +56,7 @@ Box3 extent_of_site(const Site& site) {
       for (const Vec3& point : line.points) extent.extend(point);
     }
   };
-  add_drawn(shaded_paint(site), site.polylines);
+  add_drawn(paint_or_grid(site), site.polylines);
   for (const LatePaint& paint : site.late_paint) add_drawn(paint.decals, paint.polylines);
   for (const SiteObject& object : site.objects) extent.extend(object.bounds);
   for (const auto& cloud : site.clouds) extent.extend(cloud->bounds());

@@ -118,7 +118,7 @@ void add_ground(GltfContext& context, int parent) {
       add_fixed_part(context, "illustrative land around", {ground.ground(false)}, parent);
     }
   }
-  add_paint(context, ground, "paint", shaded_paint(site), fixed_paint_lift, parent);
+  add_paint(context, ground, "paint", paint_or_grid(site), fixed_paint_lift, parent);
   add_polylines(context, site.polylines, parent);
   add_late_paint(context, ground, parent);
   if (context.scene.traces) add_tyre_marks(context, ground, parent);
