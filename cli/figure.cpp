@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "crashreel/cli/command.hpp"
+#include "crashreel/cli/progress_bar.hpp"
 #include "crashreel/jobs/loaded_scene.hpp"
 #include "crashreel/jobs/render.hpp"
 #include "crashreel/jobs/sweeps/sweep.hpp"
@@ -48,9 +49,9 @@ int run_figure(const Arguments& arguments) {
   const std::vector<std::filesystem::path> inputs = arguments.inputs(1);
   const std::filesystem::path output = arguments.output();
   const std::optional<std::string> color_by = arguments.value("color-by");
-  const Deck deck = color_by
-                        ? load_overlaid_runs(inputs, arguments.settings, *color_by)
-                        : load_deck(inputs, arguments.settings, {}, {}, kind == FigureKind::plots);
+  const Deck deck = color_by ? load_overlaid_runs(inputs, arguments.settings, *color_by)
+                             : load_deck(inputs, arguments.settings, {}, {},
+                                         kind == FigureKind::plots, reading_bar().reporter());
   print_notes(deck.notes);
   print_notes(write_figure(deck, Studio(deck.scene.site), kind, output));
   return 0;

@@ -32,7 +32,8 @@ Command init_command() {
       .summary = "Write a commented deck for your own tapes and survey.",
       .examples = {"crashreel init run.csv survey.xml -o site.toml"},
       .description =
-          "Each FILE is a tape, a survey or a road network. What a file leaves unsaid, such as its "
+          "Each FILE is a tape, a survey, a scan or a road network. What a file leaves unsaid, "
+          "such as its "
           "units or "
           "the meaning of its columns, is marked TO DO in the deck. An existing deck is never "
           "replaced.",

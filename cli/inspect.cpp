@@ -3,6 +3,7 @@
 
 #include "crashreel/cli/command.hpp"
 #include "crashreel/cli/inspection_text.hpp"
+#include "crashreel/cli/progress_bar.hpp"
 #include "crashreel/formats/pictures/provenance_reader.hpp"
 #include "crashreel/jobs/inspection.hpp"
 #include "crashreel/jobs/provenance.hpp"
@@ -41,7 +42,7 @@ int run_inspect(const Arguments& arguments) {
     }
     return status;
   }
-  const Deck deck = load_deck(inputs, arguments.settings);
+  const Deck deck = load_deck(inputs, arguments.settings, {}, {}, false, reading_bar().reporter());
   print_notes(deck.notes);
   Notes camera_notes;
   const nlohmann::ordered_json facts = inspection(deck, camera_notes);

@@ -19,7 +19,7 @@ void ProgressBar::show(double done, std::size_t total) {
   drawn_ = true;
 
   // The pace is taken from the first report on, which leaves out the time spent preparing.
-  if (!first_) first_ = {now, done};
+  if (!first_ || done < first_->done) first_ = {now, done};
   std::string left = "-:--";
   if (done > first_->done) {
     const double pace =
@@ -33,6 +33,10 @@ void ProgressBar::show(double done, std::size_t total) {
   const std::string line = fmt::format("\r[{:<{}}] {:3.0f}%  {:.0f}/{} {}  {} left\033[K", bar,
                                        cells, 100 * share, std::floor(done), total, things_, left);
   std::fputs(line.c_str(), stderr);
+}
+
+Progress ProgressBar::reporter() {
+  return [this](std::size_t done, std::size_t total) { show(static_cast<double>(done), total); };
 }
 
 void ProgressBar::wipe() {

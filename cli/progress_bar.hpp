@@ -4,6 +4,8 @@
 #include <optional>
 #include <string>
 
+#include "crashreel/scenes/error.hpp"
+
 namespace crashreel {
 
 /// A progress bar on standard error, shown only on a terminal. The destructor erases it.
@@ -17,6 +19,8 @@ class ProgressBar {
 
   /// `done` may be fractional.
   void show(double done, std::size_t total);
+  /// Calls `show`. The bar must outlive it.
+  [[nodiscard]] Progress reporter();
   /// Makes room for a message; the next `show` draws the bar again.
   void wipe();
 
@@ -33,5 +37,8 @@ class ProgressBar {
   std::optional<Report> first_;
   Clock::time_point shown_;
 };
+
+/// For scans, which are the only inputs that take long to read.
+inline ProgressBar reading_bar() { return ProgressBar("MB read"); }
 
 }  // namespace crashreel

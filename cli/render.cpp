@@ -10,13 +10,11 @@ int run_render(const Arguments& arguments) {
   const std::vector<std::filesystem::path> inputs = arguments.inputs();
   const std::filesystem::path output = arguments.output();
   if (!arguments.has("bare")) start_loading_fonts();
-  const Deck deck = load_deck(inputs, arguments.settings);
+  const Deck deck = load_deck(inputs, arguments.settings, {}, {}, false, reading_bar().reporter());
   print_notes(deck.notes);
 
   ProgressBar bar("frames");
-  const Notes notes = render(
-      deck, Studio(deck.scene.site), output,
-      [&](std::size_t done, std::size_t total) { bar.show(static_cast<double>(done), total); });
+  const Notes notes = render(deck, Studio(deck.scene.site), output, bar.reporter());
   bar.wipe();
   print_notes(notes);
   return 0;

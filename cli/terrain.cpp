@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "crashreel/cli/command.hpp"
+#include "crashreel/cli/progress_bar.hpp"
 #include "crashreel/formats/files/output_file.hpp"
 #include "crashreel/formats/networks/network_file.hpp"
 #include "crashreel/formats/tables/number.hpp"
@@ -96,7 +97,11 @@ void print_terrain_text(const SurfaceFacts& surface, const std::vector<Vec2>& pl
 
 SurfaceFacts facts_of_survey(const std::filesystem::path& file, const Arguments& arguments,
                              const std::vector<Vec2>& places) {
-  const Terrain terrain = read_terrain(file, terrain_flags(arguments));
+  ProgressBar bar = reading_bar();
+  TerrainOptions options = terrain_flags(arguments);
+  options.progress = bar.reporter();
+  const Terrain terrain = read_terrain(file, options);
+  bar.wipe();
   print_notes(terrain.notes);
   if (const auto output = arguments.value("output")) {
     refuse_to_replace(*output, terrain.files);
@@ -163,7 +168,8 @@ Command terrain_command() {
       .examples = {"crashreel terrain survey.csv --height 120,-35",
                    "crashreel terrain points.txt --order PNEZD --units us-ft -o surface.xml"},
       .description =
-          "Reads a point table, LandXML, an ESRI ASCII grid, GeoTIFF, OBJ, PLY, DXF or LAS, and "
+          "Reads a point table, LandXML, an ESRI ASCII grid, GeoTIFF, OBJ, PLY, DXF or a laser "
+          "scan, and "
           "prints its counts and bounds. Suspect points are reported with their lines.\n"
           "It answers and saves in the file's own coordinates: x east, y north and z up.\n"
           "Given a road network, it prints the height of the highest road at each place.",

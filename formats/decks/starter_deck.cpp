@@ -7,6 +7,8 @@
 #include <set>
 #include <utility>
 
+#include "crashreel/formats/clouds/cloud_file.hpp"
+#include "crashreel/formats/clouds/scan_reader.hpp"
 #include "crashreel/formats/decks/deck_loader.hpp"
 #include "crashreel/formats/decks/settings.hpp"
 #include "crashreel/formats/decks/toml_reader.hpp"
@@ -34,8 +36,8 @@ constexpr std::string_view vehicle_hints = R"(# name = "car"
 )";
 
 bool is_survey(const std::filesystem::path& file, bool order_given) {
-  static const std::set<std::string> surveys{".asc", ".dxf", ".las",  ".obj",
-                                             ".ply", ".tif", ".tiff", ".xyz"};
+  static const std::set<std::string> surveys{".asc", ".dxf",  ".obj", ".ply",
+                                             ".tif", ".tiff", ".xyz"};
   const InputFile input(file);
   if (surveys.contains(extension_of(file))) return true;
   if (extension_of(file) == ".xml") {
@@ -93,6 +95,17 @@ struct Starter {
   }
 };
 
+/// The deck takes the unit of a survey or a scan that states one.
+void take_unit(const std::optional<double>& unit, bool unit_given, const char* of, Starter& deck) {
+  for (const char* name : {"m", "ft", "us-ft", "in"}) {
+    if (unit && std::abs(*unit / *unit_factor(Quantity::length, name) - 1) < 1e-7) deck.unit = name;
+  }
+  if (!unit && !unit_given) {
+    deck.add_to_do(
+        fmt::format("the {} states no units, so check the deck's, which are metres for now.", of));
+  }
+}
+
 void add_survey(const std::filesystem::path& file, const std::vector<Setting>& settings,
                 bool unit_given, Starter& deck) {
   deck.tables +=
@@ -101,21 +114,30 @@ void add_survey(const std::filesystem::path& file, const std::vector<Setting>& s
   try {
     const Terrain terrain =
         read_terrain(file, {.order = settings.empty() ? "" : settings.back().value});
-    for (const char* name : {"m", "ft", "us-ft", "in"}) {
-      if (terrain.unit &&
-          std::abs(*terrain.unit / *unit_factor(Quantity::length, name) - 1) < 1e-7) {
-        deck.unit = name;
-      }
-    }
-    if (!terrain.unit && !unit_given) {
-      deck.add_to_do("the survey states no units, so check the deck's, which are metres for now.");
-    }
+    take_unit(terrain.unit, unit_given, "survey", deck);
     const double unit = terrain.unit.value_or(*unit_factor(Quantity::length, deck.unit));
     deck.reach = {bounds_of(terrain.tin).min() * unit, bounds_of(terrain.tin).max() * unit};
   } catch (const Error& error) {
     deck.add_to_do(error.what());
   }
   deck.tables += "# image = \"aerial.tif\"      # a GeoTIFF, or a picture with a world file\n";
+}
+
+void add_scan(const std::filesystem::path& file, bool unit_given, Starter& deck) {
+  deck.tables +=
+      fmt::format("\n[[cloud]]\nfile = {}\n", toml_string(seen_from(deck.folder, file).string()));
+  try {
+    const CloudFile scan =
+        read_cloud(file, {.reading = {.fallback_unit = unit_factor(Quantity::length, deck.unit)}});
+    const bool stated = scan.placed.stated.plan || scan.placed.converted;
+    take_unit(stated ? scan.placed.unit : std::nullopt, unit_given, "scan", deck);
+    deck.reach.extend(scan.cloud->bounds());
+  } catch (const Error& error) {
+    deck.add_to_do(error.what());
+  }
+  deck.tables +=
+      "# crop = [[x, y], [x, y]]    # two opposite corners, or an outline\n"
+      "# remove = [[[x, y], [x, y], [x, y], [x, y]]]  # outlines to clear, as of parked cars\n";
 }
 
 /// The line that reads a table's heading, if it has one that the path bears out.
@@ -224,6 +246,8 @@ std::string starter_deck(const std::vector<std::filesystem::path>& files,
       deck.tables +=
           fmt::format("\n[[network]]\nfile = {}\n{}", toml_string(seen_from(folder, file).string()),
                       setting_lines(settings_of_table(settings, "network")));
+    } else if (is_scan(file, !of_terrain.empty())) {
+      add_scan(file, units != of_vehicles.end(), deck);
     } else if (!is_survey(file, !of_terrain.empty())) {
       driven.extend(add_tape(file, of_vehicles, deck));
     } else if (!std::exchange(has_survey, true)) {

@@ -1,6 +1,6 @@
 # Only the readers and what they call are built, which takes half as long as the whole library.
 file(GLOB_RECURSE readers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenes/*.cpp)
-foreach(folder decks models modules/gdal networks tables tapes terrain)
+foreach(folder clouds decks models modules/gdal networks tables tapes terrain)
   file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/formats/${folder}/*.cpp)
   list(APPEND readers ${sources})
 endforeach()

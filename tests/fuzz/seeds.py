@@ -314,8 +314,25 @@ def networks() -> Seeds:
         ("network|osm|traffic=left", osm_block())]
 
 
+def scans() -> Seeds:
+    rows = "".join(f"{x} {y} {x * y % 3} 0.5 {40 * x} 90 {y}\n" for x in range(4) for y in range(3))
+    scanner = "0 0 0\n1 0 0\n0 1 0\n0 0 1\n0 1 0 0\n-1 0 0 0\n0 0 1 0\n5 6 7 1\n"
+    ply = ("ply\nformat {} 1.0\nelement vertex 12\n" + "".join(
+        f"property float {name}\n" for name in "x y z intensity red green blue".split()
+    ) + "end_header\n").format
+    return [("scan|las", las(2, 2, 26, 34735, struct.pack("<8H", 1, 1, 0, 1, 3076, 0, 1, 9002))),
+            ("scan|las", las(4, 7, 36, 2112, b'LOCAL_CS["a",UNIT["foot",0.3048]]')),
+            ("scan|pts", f"12\n{rows}12\n{rows}"),
+            ("scan|ptx", f"4\n3\n{scanner}{rows}" * 2),
+            ("scan|xyz", rows),
+            ("scan|asc", f"//X Y Z Intensity R G B\n12\n{rows}"),
+            ("scan|ply", ply("ascii") + rows),
+            ("scan|ply", ply("binary_big_endian").encode()
+             + struct.pack(">84f", *map(float, rows.split())))]
+
+
 def main(target: str, corpus: Path, working: Path) -> None:
-    makers = (tables, xml, decks, surveys, drawings, networks, lamps)
+    makers = (tables, xml, decks, surveys, drawings, networks, lamps, scans)
     seeds = {make.__name__: make for make in makers}[target]()
     for number, (line, body) in enumerate(seeds):
         content = body.encode() if isinstance(body, str) else body

@@ -5,6 +5,7 @@
 
 #include "crashreel/formats/backdrops/footage.hpp"
 #include "crashreel/formats/files/input_file.hpp"
+#include "crashreel/formats/files/mapped_pages.hpp"
 #include "crashreel/formats/modules/gdal/gdal.hpp"
 #include "crashreel/formats/modules/gdal/workbook.hpp"
 #include "crashreel/renderer/cameras/camera.hpp"
@@ -22,6 +23,8 @@ InputFile::InputFile(const std::filesystem::path& path, const Source& named_at) 
   data_.reset(bytes, std::default_delete<char[]>());
   std::ifstream(name, std::ios::binary).read(bytes, static_cast<std::streamsize>(size_));
 }
+
+void release_pages(const InputFile&, std::string_view) {}
 
 std::string extension_of(const std::filesystem::path& path) {
   std::string extension = path.extension().string();

@@ -188,7 +188,7 @@ TEST(Las, KeepsTheGroundClassWithItsOwnUnitOfHeight) {
   EXPECT_THAT(notes_of(unclassed), HasSubstr("no point is classed as ground"));
   expect_prefixes_end_well("site.las", bytes);
   put(bytes, 104, std::uint8_t{128});
-  EXPECT_THAT(fault_in("site.laz", bytes), HasSubstr("compressed"));
+  EXPECT_THAT(fault_in("site.laz", bytes), HasSubstr("marked as compressed"));
 }
 
 TEST(LandXml, ReadsGroupsOfPointsWithinGroupsAndCountsThoseWithNoHeight) {
