@@ -5,6 +5,9 @@
 #include <map>
 #include <utility>
 
+#include "crashreel/renderer/projection/ground_patches.hpp"
+#include "crashreel/scenes/light/daylight.hpp"
+
 namespace crashreel {
 namespace {
 
@@ -27,15 +30,20 @@ std::multimap<std::uint32_t, std::uint32_t> outline_edges(const Mesh& mesh, cons
   return edges;
 }
 
-// Where the sun's ray through the point meets the ground. A buried point stays where it is.
+Vec3 toward_light(const Light& light) {
+  const Daylight day = daylight_of(light);
+  return day.sun_shines ? Vec3(day.to_sun.cast<double>()) : Vec3::UnitZ();
+}
+
+// Where the sun's ray through the point first meets the ground. A buried point stays where it is.
 Vec2 cast(const Vec3& point, const Ground& ground, const Vec3& sun) {
-  const Vec2 drift = -in_plan(sun) / sun.z();
-  double fall = 0;
-  for (int step = 0; step < 8; ++step) {
-    const double next = std::max(0.0, point.z() - ground.height(in_plan(point) + drift * fall));
-    if (std::abs(next - std::exchange(fall, next)) < 0.002) break;
-  }
-  return in_plan(point) + drift * fall;
+  constexpr double longest_shadow = 2000;
+  if (in_plan(sun).norm() < 1e-6) return in_plan(point);
+  const double lowest =
+      ground.bounds().isEmpty() ? ground.height(in_plan(point)) : ground.bounds().min().z();
+  const Vec3 way =
+      -sun * std::min((std::max(point.z() - lowest, 0.0) + 0.01) / sun.z(), longest_shadow);
+  return in_plan(Vec3(point + way * ground.first_hit(point, point + way).value_or(1)));
 }
 
 // Halves the edge until its shadow follows the ground.
@@ -56,11 +64,37 @@ void add_cast_edge(Ring& ring, const Vec3& from, const Vec3& to, const Vec2& end
   ring.push_back(end);
 }
 
+// The strip behind each edge from which the ground falls away more steeply than the sun's rays.
+void add_crest_shadows(const Ground& ground, const Vec3& sun, std::vector<Ring>& rings) {
+  const Tin& tin = ground.surface();
+  // Those of a dense survey's roughness would only swell the file.
+  const double shortest =
+      is_dense(ground) ? std::max(2.0, ground.bounds().sizes().norm() / 200) : 0.3;
+  const auto is_sunlit = [&](std::size_t face) {
+    return face == no_face || area_normal(tin.points, tin.triangles[face]).dot(sun) >= 0;
+  };
+  for (std::size_t face = 0; face < ground.surveyed_triangles(); ++face) {
+    if (is_sunlit(face)) continue;
+    for (std::size_t side = 0; side < 3; ++side) {
+      const Vec3 from = tin.points[tin.triangles[face][side]] + Vec3(0, 0, 0.002);
+      const Vec3 to = tin.points[tin.triangles[face][(side + 1) % 3]] + Vec3(0, 0, 0.002);
+      const bool sunward = cross(in_plan(Vec3(to - from)), in_plan(sun)) < 0;
+      if (!sunward || !is_sunlit(tin.neighbours[face][side])) continue;
+      const Vec2 first = cast(to, ground, sun);
+      const Vec2 last = cast(from, ground, sun);
+      if (std::max((first - in_plan(to)).norm(), (last - in_plan(from)).norm()) < shortest)
+        continue;
+      Ring& ring = rings.emplace_back(Ring{in_plan(from), in_plan(to), first});
+      add_cast_edge(ring, to, from, last, ground, sun);
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<Ring> ground_shadow(const Placed& caster, const Ground& ground, const Light& light) {
   if (caster.overlaid) return {};
-  const Vec3 sun = light.sun.cast<double>();
+  const Vec3 sun = toward_light(light);
   // Finer foliage would only fray the outline, at great cost in a wood.
   const Mesh& mesh = caster.vehicle < 0 ? caster.mesh->within(0.04) : *caster.mesh;
   auto edges = outline_edges(mesh, caster.to_world.linear().transpose() * sun);
@@ -92,6 +126,7 @@ std::vector<Ring> site_shadows(const Site& site) {
         rings.push_back(std::move(ring));
     }
   }
+  add_crest_shadows(site.ground, toward_light(site.light), rings);
   return rings;
 }
 

@@ -9,11 +9,9 @@
 #include <utility>
 
 #include "crashreel/renderer/lines/bands.hpp"
-#include "crashreel/renderer/lines/receiver.hpp"
-#include "crashreel/renderer/lines/shaded_ground.hpp"
+#include "crashreel/renderer/lines/body_shadows.hpp"
 #include "crashreel/renderer/lines/shaded_sky.hpp"
 #include "crashreel/renderer/look.hpp"
-#include "crashreel/renderer/shadows.hpp"
 
 namespace crashreel::lines {
 namespace {
@@ -78,7 +76,8 @@ std::vector<FaceFragment> visible_fragments(const Stage& stage,
 }
 
 // The columns are the colours at the triangle's corners.
-Mat3 corner_colors(const FaceFragment& fragment, const Material& material, const Stage& stage) {
+Mat3 corner_colors(const FaceFragment& fragment, const Material& material, const Stage& stage,
+                   const BodyShadows& shadows) {
   const Body& body = *fragment.body;
   const Eigen::Matrix3f turn = body.placed->to_world.linear().colwise().normalized().cast<float>();
   const float side = body.facing[fragment.face] != 0 ? 1 : -1;
@@ -89,15 +88,15 @@ Mat3 corner_colors(const FaceFragment& fragment, const Material& material, const
         stage.projector.rotation.transpose() * stage.projector.toward_eye(corners[i]).normalized();
     const Color color =
         shade(stage.lighting, material, turn * body.mesh->normals[fragment.face][i] * side,
-              to_eye.cast<float>());
+              to_eye.cast<float>(), shadows.sun_seen(fragment, corners[i]));
     colors.col(static_cast<Eigen::Index>(i)) = Vec3(color.red, color.green, color.blue);
   }
   return colors;
 }
 
 void add_shaded(Bands& bands, const FaceFragment& fragment, const Material& material,
-                const Stage& stage) {
-  const Mat3 colors = corner_colors(fragment, material, stage);
+                const Stage& stage, const BodyShadows& shadows) {
+  const Mat3 colors = corner_colors(fragment, material, stage, shadows);
   Piece piece = fragment.piece;
   Vec3 sum = Vec3::Zero();
   double brightness = 1e-9;
@@ -121,7 +120,8 @@ Shape ground_coat(std::span<const FaceFragment> fragments, Color color) {
   return {whole.outline(outline_tolerance), color};
 }
 
-std::vector<Shape> shapes_of(std::span<const FaceFragment> fragments, const Stage& stage) {
+std::vector<Shape> shapes_of(std::span<const FaceFragment> fragments, const Stage& stage,
+                             const BodyShadows& shadows) {
   double area = 0;
   for (const FaceFragment& fragment : fragments) area += picture_area(fragment.piece);
   // The eye finds steps of colour only across broad surfaces.
@@ -132,7 +132,7 @@ std::vector<Shape> shapes_of(std::span<const FaceFragment> fragments, const Stag
     const Material& material = mesh.materials[mesh.material_of[fragment.face]];
     auto coat = std::ranges::find(coats, material, &std::pair<Material, Bands>::first);
     if (coat == coats.end()) coat = coats.emplace(coat, material, Bands::every(step));
-    add_shaded(coat->second, fragment, material, stage);
+    add_shaded(coat->second, fragment, material, stage, shadows);
   }
   const float opacity = fragments.front().body->opacity;
   std::vector<Shape> shapes;
@@ -148,56 +148,10 @@ std::vector<Shape> shapes_of(std::span<const FaceFragment> fragments, const Stag
   return shapes;
 }
 
-// A moving thing's shadow on a level plane just under it.
-struct Caster {
-  Box3 bounds{};
-  float opacity = 1;
-  std::vector<Ring> rings{};
-};
-
-std::vector<Caster> casters_of(const Moment& moment, const Light& light) {
-  std::map<std::pair<int, float>, std::vector<const Placed*>> things;
-  for (const Placed& placed : moment.meshes) {
-    if (placed.vehicle >= 0) things[{placed.vehicle, placed.opacity}].push_back(&placed);
-  }
-  std::vector<Caster> casters;
-  for (const auto& [thing, parts] : things) {
-    Caster& caster = casters.emplace_back(Caster{.opacity = thing.second});
-    for (const Placed* part : parts) caster.bounds.extend(part->bounds());
-    const Ground level(caster.bounds.min());
-    for (const Placed* part : parts) {
-      for (Ring& ring : ground_shadow(*part, level, light)) caster.rings.push_back(std::move(ring));
-    }
-  }
-  return casters;
-}
-
-// A face takes a vehicle's shadow if it is turned both to the sun and to the vehicle.
-Shape shadow_on(std::span<const FaceFragment> fragments, const Caster& caster,
-                const Projector& projector, const Light& light) {
-  const Vec3 to_sun = light.sun.cast<double>();
-  const Vec3 vehicle = projector.to_camera(caster.bounds.center());
-  std::vector<FaceFragment> sunlit;
-  std::ranges::copy_if(fragments, std::back_inserter(sunlit), [&](const FaceFragment& fragment) {
-    const Body& body = *fragment.body;
-    const Vec3 normal = body.normal(fragment.face) * (body.facing[fragment.face] != 0 ? 1 : -1);
-    return normal.dot(projector.rotation * to_sun) > 1e-3 &&
-           normal.dot(vehicle - body.corners(fragment.face)[0]) > 0;
-  });
-  const Receiver receiver(sunlit, projector, to_sun, caster.bounds.min().z());
-  return shadow_shape(receiver.outline(caster.rings), caster.opacity, light);
-}
-
-bool may_shade(const Caster& caster, const SiteObject& object, const Light& light) {
-  const Vec3 slide = light.sun.cast<double>() / -light.sun.z();
-  const double fall = caster.bounds.max().z() - object.bounds.min().z();
-  return fall > 0 && caster.bounds.merged(caster.bounds.translated(Vec3(slide * fall)))
-                         .intersects(object.bounds);
-}
-
 }  // namespace
 
-void add_bodies(std::vector<Mark>& marks, const Stage& stage) {
+void add_bodies(std::vector<Mark>& marks, const Stage& stage,
+                const raster::SiteShadows& site_shadows) {
   const std::vector<std::size_t> turns = turns_of(stage.bodies);
   std::vector<std::vector<FaceFragment>> things(turns.size());
   for (FaceFragment& fragment : visible_fragments(stage, turns)) {
@@ -205,18 +159,13 @@ void add_bodies(std::vector<Mark>& marks, const Stage& stage) {
     things[turns[body]].push_back(std::move(fragment));
   }
   std::erase_if(things, [](const auto& fragments) { return fragments.empty(); });
-  const std::vector<Caster> casters = stage.site.objects.empty()
-                                          ? std::vector<Caster>{}
-                                          : casters_of(stage.moment, stage.site.light);
 
   std::vector<std::vector<Shape>> painted(things.size());
   tbb::parallel_for(std::size_t{0}, things.size(), [&](std::size_t turn) {
     const Body& body = *things[turn].front().body;
-    if (body.drawn) painted[turn] = shapes_of(things[turn], stage);
-    for (const Caster& caster : casters) {
-      if (body.object == nullptr || !may_shade(caster, *body.object, stage.site.light)) continue;
-      painted[turn].push_back(shadow_on(things[turn], caster, stage.projector, stage.site.light));
-    }
+    const BodyShadows shadows(things[turn], stage, site_shadows);
+    if (body.drawn) painted[turn] = shapes_of(things[turn], stage, shadows);
+    std::ranges::move(shadows.shapes(), std::back_inserter(painted[turn]));
   });
   for (std::vector<Shape>& shapes : painted) std::ranges::move(shapes, std::back_inserter(marks));
 }

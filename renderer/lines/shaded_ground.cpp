@@ -145,14 +145,19 @@ void add_shadows(std::vector<Mark>& marks, const Stage& stage, const SiteShading
       by_strength[placed.opacity].push_back(std::move(ring));
     }
   }
-  for (const auto& [strength, rings] : by_strength) {
-    marks.emplace_back(shadow_shape(receiver.outline(rings), strength, stage.site.light));
-  }
+  constexpr Color grey{0.45F, 0.45F, 0.45F};
+  const Color open = shade_ground(stage.lighting, grey, 1);
+  // With no sun, the shadow stands for the sky that is hidden from the ground below.
+  const Color dark =
+      stage.lighting.sun_shines ? shade_ground(stage.lighting, grey, 1, 0) : open * 0.6F;
+  for (const auto& [strength, rings] : by_strength)
+    marks.emplace_back(darkening_shape(receiver.outline(rings), open, dark, strength));
 }
 
 }  // namespace
 
-SiteShading::SiteShading(const Site& site, const std::shared_ptr<const GroundPatches>& patches) {
+SiteShading::SiteShading(const Site& site, const std::shared_ptr<const GroundPatches>& patches)
+    : casters(site) {
   if (!site.ground_shown) return;
   if (site.aerial) {
     aerial_rasteriser.emplace(std::make_shared<Site>(Site{.ground = site.ground,
@@ -166,17 +171,12 @@ SiteShading::SiteShading(const Site& site, const std::shared_ptr<const GroundPat
   shadows = site_shadows(site);
 }
 
-Shape shadow_shape(std::vector<Path> paths, float strength, const Light& light) {
-  constexpr Color grey{0.45F, 0.45F, 0.45F};
-  const raster::Lighting lighting = lighting_of(light);
-  const Color open = shade_ground(lighting, grey, 1);
-  // With no sun, the shadow stands for the sky that is hidden from the ground below.
-  const Color dark = lighting.sun_shines ? shade_ground(lighting, grey, 1, 0) : open * 0.6F;
-  const Color tint{dark.red / open.red, dark.green / open.green, dark.blue / open.blue};
+Shape darkening_shape(std::vector<Path> paths, Color lit, Color dark, float strength) {
+  const Color tint{dark.red / lit.red, dark.green / lit.green, dark.blue / lit.blue};
   const float darkest = std::min({tint.red, tint.green, tint.blue});
   const float opacity = 1 - darkest;
   if (opacity <= 0) return {};
-  const float usual_ground = 0.8F * open.green;
+  const float usual_ground = 0.8F * lit.green;
   const Color color = Color{tint.red - darkest, tint.green - darkest, tint.blue - darkest} *
                       (usual_ground / opacity);
   return {std::move(paths), color, {}, opacity * strength};

@@ -6,6 +6,7 @@
 
 #include "crashreel/renderer/lines/stage.hpp"
 #include "crashreel/renderer/raster/rasteriser.hpp"
+#include "crashreel/renderer/raster/shadow_site.hpp"
 
 namespace crashreel::lines {
 
@@ -16,13 +17,14 @@ struct SiteShading {
   /// At the corners of the ground's triangles. Empty for dense ground, whose light is smoothed in
   /// the picture instead.
   std::vector<std::array<Eigen::Vector3f, 3>> normals;
-  std::vector<Ring> shadows;
+  std::vector<Ring> shadows;  ///< On the ground.
+  raster::SiteShadows casters;
   /// Paints the bare ground and the sky, where the ground has an aerial image.
   std::optional<Rasteriser> aerial_rasteriser;
 };
 
-/// Black would give a neutral shadow; this fill comes close to multiplying by the light's tint.
-Shape shadow_shape(std::vector<Path> paths, float strength, const Light& light);
+/// A translucent fill that turns the colour `lit` into about `dark`, and others in proportion.
+Shape darkening_shape(std::vector<Path> paths, Color lit, Color dark, float strength = 1);
 
 /// The sky, and the visible ground with its slopes, decals, shadows and haze.
 void add_landscape(std::vector<Mark>& marks, const Stage& stage, const SiteShading& shading);

@@ -75,8 +75,9 @@ std::vector<Mark> line_marks(const Stage& stage, const SiteCache& cache) {
 
 std::vector<Mark> shaded_marks(const Stage& stage, const SiteCache& cache) {
   std::vector<Mark> marks;
-  add_landscape(marks, stage, cache.shading.of(stage.site, cache.patches));
-  add_bodies(marks, stage);
+  const SiteShading& shading = cache.shading.of(stage.site, cache.patches);
+  add_landscape(marks, stage, shading);
+  add_bodies(marks, stage, shading.casters);
   std::erase_if(marks, [](const Mark& mark) {
     return std::holds_alternative<Shape>(mark) && std::get<Shape>(mark).paths.empty();
   });

@@ -136,7 +136,7 @@ Rasteriser::Rasteriser(std::shared_ptr<const Site> site,
                              prepared->aerial = raster::make_pyramid(site->aerial->image);
                          });
   }
-  prepared->shadows.emplace(site);
+  prepared->shadows.emplace(*site);
   prepared->scans.emplace(*site);
   prepared->site = std::move(site);
   prepared->patches = std::move(patches);

@@ -35,6 +35,8 @@ class PageView {
   void add(const Mesh& mesh, const Transform& to_world, const BoundsTree* tree = nullptr);
   void add(const Placed& placed);
 
+  [[nodiscard]] const Transform& to_page() const { return to_page_; }
+  [[nodiscard]] const std::vector<PageTriangle>& triangles() const { return triangles_; }
   [[nodiscard]] ShadowPage draw() const { return draw_shadow_page(size_, triangles_); }
 
  private:

@@ -41,25 +41,30 @@ HWY_INLINE Floats hidden_on(const ShadowPage& page, const PagePoints& points, Ma
   const Floats code =
       (points.depth - all(page.base)) * gain + (hn::Abs(per_x) + hn::Abs(per_y)) * all(0.4F);
 
-  static_assert(ShadowPage::block_side == 8);
-  const Ints block = hn::GatherIndex(
-      ints, page.blocks.data(),
-      hn::ShiftRight<3>(row) * all(page.size.width / 8) + hn::ShiftRight<3>(column));
-  const Ints whole = all(ShadowPage::last_code);
-  const Floats least_code = all(0.0F);
-  const Mask shaded =
-      hn::And(wanted, to_floats(hn::ShiftRight<16>(block)) > hn::Max(code, least_code));
-  const Mask dark =
-      to_floats(block & whole) > hn::Max(code + hn::Abs(per_x) + hn::Abs(per_y), least_code);
-  if (hn::AllFalse(floats, hn::AndNot(dark, shaded))) return hn::IfThenElseZero(shaded, all(1.0F));
-
   const Floats across = x - to_floats(column);
   const Floats down = y - to_floats(row);
-  const Floats first = code - across * per_x - down * per_y;
   const Ints index = row * all(page.size.width) + column;
+
+  // One load settles a point that is in front of all four texels, or behind them all.
+  const Ints quad = hn::GatherIndex(ints, page.quads.data(), index);
+  const Floats coarse =
+      (code + hn::Abs(per_x) + hn::Abs(per_y)) * all(1.0F / ShadowPage::coarse_step);
+  const Mask shaded =
+      hn::And(wanted, to_floats(hn::ShiftRight<22>(quad) & all(1023)) + all(1.0F) > coarse);
+  const Mask behind = to_floats(hn::ShiftRight<12>(quad) & all(1023)) > coarse;
+  const auto cover_at = [&](int shift) HWY_ATTR {
+    return to_floats(hn::ShiftRightSame(quad, shift) & all(7));
+  };
+  const Floats cover = blend(blend(cover_at(0), cover_at(3), across),
+                             blend(cover_at(6), cover_at(9), across), down) *
+                       all(0.25F);
+  if (hn::AllFalse(floats, hn::AndNot(behind, shaded))) return hn::IfThenElseZero(shaded, cover);
+
+  const Ints whole = all(ShadowPage::last_code);
+  const Floats first = code - across * per_x - down * per_y;
   const auto hidden_in = [&](int offset, Floats own) HWY_ATTR {
     const Ints texel = hn::GatherIndex(ints, page.texels.data() + offset, index);
-    const Floats limit = hn::Max(own, least_code);
+    const Floats limit = hn::Max(own, all(0.0F));
     const Floats share = to_floats((texel & all(3)) + all(1)) * all(0.25F);
     return hn::IfThenElse(
         to_floats(hn::ShiftRight<2>(texel) & whole) > limit, all(1.0F),
@@ -70,7 +75,7 @@ HWY_INLINE Floats hidden_on(const ShadowPage& page, const PagePoints& points, Ma
       blend(hidden_in(0, first), hidden_in(1, first + per_x), across),
       blend(hidden_in(below, first + per_y), hidden_in(below + 1, first + per_y + per_x), across),
       down);
-  return hn::IfThenElseZero(shaded, hn::IfThenElse(dark, all(1.0F), hidden));
+  return hn::IfThenElseZero(shaded, hn::IfThenElse(behind, cover, hidden));
 }
 
 }  // namespace crashreel::raster::HWY_NAMESPACE

@@ -44,8 +44,8 @@ HWY_INLINE Mask equal_to(Ints values, int value) {
   return hn::RebindMask(floats, values == all(value));
 }
 
-HWY_INLINE Floats hidden_at_level(const FrameShadows& shadows, const SunPoints& points, int level,
-                                  Mask wanted) {
+HWY_INLINE Floats hidden_at_level(const FrameShadows& shadows, PagesInUse& pages,
+                                  const SunPoints& points, int level, Mask wanted) {
   const auto [eye_x, eye_y] = shadows.eye_texel[static_cast<std::size_t>(level)];
   const auto [eye_column, eye_row] = shadows.eye_page[static_cast<std::size_t>(level)];
   PagePoints on_page = points.on_page(static_cast<float>(shadow_texel(level)), {-eye_x, -eye_y},
@@ -63,7 +63,7 @@ HWY_INLINE Floats hidden_at_level(const FrameShadows& shadows, const SunPoints& 
     const int column = first_lane_of(columns, wanted);
     const int row = first_lane_of(rows, wanted);
     const Mask here = hn::And(wanted, hn::And(equal_to(columns, column), equal_to(rows, row)));
-    const ShadowPage& page = shadows.site->page({level, eye_column + column, eye_row + row});
+    const ShadowPage& page = pages.get(*shadows.site, {level, eye_column + column, eye_row + row});
     if (!page.empty()) hidden = hidden + hidden_on(page, on_page, here);
     wanted = hn::AndNot(here, wanted);
   }
@@ -71,8 +71,8 @@ HWY_INLINE Floats hidden_at_level(const FrameShadows& shadows, const SunPoints& 
 }
 
 /// `texel` is the widest that will do. Each level fades into the next, so none is seen to begin.
-HWY_INLINE Floats hidden_by_site(const FrameShadows& shadows, const SunPoints& points, Floats texel,
-                                 Mask wanted) {
+HWY_INLINE Floats hidden_by_site(const FrameShadows& shadows, PagesInUse& pages,
+                                 const SunPoints& points, Floats texel, Mask wanted) {
   constexpr float fade = 0.2F;
   const Ints bits =
       hn::BitCast(ints, between(texel * all(1 / finest_shadow_texel), 1, 1 << (shadow_levels - 2)));
@@ -84,8 +84,8 @@ HWY_INLINE Floats hidden_by_site(const FrameShadows& shadows, const SunPoints& p
     for (Mask rest = hn::And(wanted, share > all(0.0F)); !hn::AllFalse(floats, rest);) {
       const int level = first_lane_of(levels, rest);
       const Mask here = hn::And(rest, equal_to(levels, level));
-      hidden =
-          hidden + hn::IfThenElseZero(here, share * hidden_at_level(shadows, points, level, here));
+      hidden = hidden + hn::IfThenElseZero(
+                            here, share * hidden_at_level(shadows, pages, points, level, here));
       rest = hn::AndNot(here, rest);
     }
     levels = levels + all(1);
@@ -97,7 +97,7 @@ HWY_INLINE Floats sun_at(const FrameShadows& shadows, const TileShadows& tile,
                          const SunPoints& points, Floats texel, Mask wanted, Mask takes_site) {
   Floats seen = all(1.0F);
   if (tile.site == Sunlight::mixed && !hn::AllFalse(floats, hn::And(wanted, takes_site)))
-    seen = seen - hidden_by_site(shadows, points, texel, hn::And(wanted, takes_site));
+    seen = seen - hidden_by_site(shadows, *tile.pages, points, texel, hn::And(wanted, takes_site));
   for (const MovingShadow* moving : tile.moving) {
     const PagePoints on_page = points.on_page(
         moving->texel, {moving->corner[0] / moving->texel, moving->corner[1] / moving->texel}, 0);
@@ -143,7 +143,7 @@ inline Floats filtered_sun(const FrameShadows& shadows, const TileShadows& tile,
   const Floats texels_long = extent / hn::Max(texel, all(finest_shadow_texel));
   const Floats share =
       hn::IfThenElse(texels_long > all(3.9F), all(0.25F),
-                     hn::IfThenElse(texels_long > all(2.0F), all(0.5F), all(1.0F)));
+                     hn::IfThenElse(texels_long > all(2.2F), all(0.5F), all(1.0F)));
   Floats seen = all(0.0F);
   for (Floats shift = share * all(0.5F) - all(0.5F); !hn::AllFalse(floats, wanted);) {
     SunPoints moved = seen_from_sun;

@@ -24,12 +24,16 @@ struct ShadowPage {
   static constexpr int block_side = 8;
   /// Depths are codes from 1 to this. 0 means that nothing is there.
   static constexpr int last_code = 0x7fff;
+  static constexpr int coarse_step = 32;
 
   Size size{};  ///< Multiples of 16 across, and of `block_side` down.
   float base = 0;
   float codes_per_unit = 0;
   /// The nearest depth << 17 | the farthest << 2 | the samples with the nearest, less one.
   std::vector<std::int32_t> texels{};
+  /// All that most lookups need of the two by two texels from each: the nearest depth << 22 | the
+  /// farthest that is not empty << 12, both in `coarse_step`s | three bits of cover for each.
+  std::vector<std::int32_t> quads{};
   /// The nearest depth << 16 | the farthest, of each block with the row and column that follow it.
   /// The nearest also counts triangles that are too thin to be sampled.
   std::vector<std::int32_t> blocks{};

@@ -180,15 +180,43 @@ HWY_INLINE void resolve(const Samples& target) {
   }
 }
 
+HWY_INLINE void make_quads(ShadowPage& page) {
+  const auto all = [](int value) HWY_ATTR { return hn::Set(wide_ints, value); };
+  const auto whole = all(ShadowPage::last_code);
+  const int width = page.size.width;
+  for (int at = 0; at < width * (page.size.height - 1); at += wide_lanes) {
+    auto nearest = all(0);
+    auto farthest = whole;
+    auto covers = all(0);
+    for (const int offset : {width + 1, width, 1, 0}) {
+      const auto texel = hn::LoadU(wide_ints, page.texels.data() + at + offset);
+      const auto near = hn::ShiftRight<17>(texel) & whole;
+      const auto far = hn::ShiftRight<2>(texel) & whole;
+      const auto full = far > all(0);
+      const auto touched = near > all(0);
+      nearest = hn::Max(nearest, near);
+      farthest = hn::Min(farthest, hn::IfThenElse(full, far, hn::IfThenElse(touched, near, whole)));
+      covers = hn::ShiftLeft<3>(covers) |
+               hn::IfThenElse(full, all(samples),
+                              hn::IfThenElseZero(touched, (texel & all(3)) + all(1)));
+    }
+    static_assert(ShadowPage::coarse_step == 1 << 5);
+    hn::StoreU(hn::ShiftLeft<22>(hn::ShiftRight<5>(nearest)) |
+                   hn::ShiftLeft<12>(hn::ShiftRight<5>(farthest)) | covers,
+               wide_ints, page.quads.data() + at);
+  }
+}
+
 void fill_shadow_page(ShadowPage& page, std::span<const PageTriangle> triangles) {
   constexpr std::size_t cache_line = 64;
   thread_local std::vector<float> memory;
-  memory.assign(page.texels.size() * samples + cache_line / sizeof(float), 0);
+  memory.assign(page.quads.size() * samples + cache_line / sizeof(float), 0);
   void* start = memory.data();
   std::size_t room = memory.size() * sizeof(float);
   const Samples target{page, static_cast<float*>(std::align(cache_line, 1, start, room))};
   for (const PageTriangle& triangle : triangles) draw_triangle(target, triangle);
   resolve(target);
+  make_quads(page);
 }
 
 }  // namespace
@@ -213,8 +241,9 @@ ShadowPage draw_shadow_page(Size size, std::span<const PageTriangle> triangles) 
   // The margin keeps every code above 1 and under the last, whatever the rounding.
   const float margin = 0.001F * (high - low) + 1e-5F * (std::abs(high) + 1);
   ShadowPage page{size, low - margin, ShadowPage::last_code / (high - low + 2 * margin)};
-  page.texels.resize(static_cast<std::size_t>(size.width) * static_cast<std::size_t>(size.height));
-  page.blocks.resize(page.texels.size() / ShadowPage::block_side / ShadowPage::block_side);
+  page.quads.resize(static_cast<std::size_t>(size.width) * static_cast<std::size_t>(size.height));
+  page.texels.resize(page.quads.size() + 1);  // The last quad reads one more.
+  page.blocks.resize(page.quads.size() / ShadowPage::block_side / ShadowPage::block_side);
   HWY_DYNAMIC_DISPATCH(fill_shadow_page)(page, triangles);
   return page;
 }

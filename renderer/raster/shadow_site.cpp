@@ -1,7 +1,6 @@
 #include "crashreel/renderer/raster/shadow_site.hpp"
 
 #include <algorithm>
-#include <array>
 #include <atomic>
 #include <cmath>
 #include <utility>
@@ -42,13 +41,14 @@ Transform sun_view_from(const Vec3& origin, const Vec3& sun) {
 
 std::size_t bytes_of(const ShadowPage& page) {
   constexpr std::size_t bookkeeping = 200;
-  return bookkeeping + (page.texels.size() + page.blocks.size()) * sizeof(std::int32_t);
+  return bookkeeping +
+         (page.texels.size() + page.quads.size() + page.blocks.size()) * sizeof(std::int32_t);
 }
 
 }  // namespace
 
-SiteShadows::SiteShadows(std::shared_ptr<const Site> site, std::size_t most_bytes)
-    : site_(std::move(site)),
+SiteShadows::SiteShadows(const Site& site, std::size_t most_bytes)
+    : site_(&site),
       most_bytes_(most_bytes),
       serial_(next_site_serial()),
       sun_shines_(daylight_of(site_->light).sun_shines),
@@ -61,7 +61,12 @@ SiteShadows::SiteShadows(std::shared_ptr<const Site> site, std::size_t most_byte
   if (!all.isEmpty()) bounds_ = all.transformed(to_sun_view_);
 }
 
-std::shared_ptr<const SiteShadows::Slot> SiteShadows::shared_page(const PageKey& key) const {
+void SiteShadows::add_casters(PageView& view) const {
+  objects_.add_to(view);
+  ground_.add_to(view);
+}
+
+std::shared_ptr<const ShadowPage> SiteShadows::page(const PageKey& key) const {
   std::unique_lock lock(mutex_);
   const auto [place, is_new] = recent_.try_emplace(key);
   if (is_new) {
@@ -75,35 +80,30 @@ std::shared_ptr<const SiteShadows::Slot> SiteShadows::shared_page(const PageKey&
     const double texel = shadow_texel(key.level);
     PageView view(to_sun_view_, Vec2(key.column, key.row) * site_page_step * texel,
                   {site_page_side, site_page_side}, texel);
-    objects_.add_to(view);
-    ground_.add_to(view);
+    add_casters(view);
     slot->page = view.draw();
   });
-  if (!is_new) return slot;
+  if (!is_new) return {slot, &slot->page};
   lock.lock();
   recent_bytes_ += bytes_of(slot->page);
   if (recent_bytes_ > most_bytes_ / 2) {
     older_ = std::exchange(recent_, {});
     older_bytes_ = std::exchange(recent_bytes_, 0);
   }
-  return slot;
+  return {slot, &slot->page};
 }
 
-const ShadowPage& SiteShadows::page(const PageKey& key) const {
-  struct Remembered {
-    std::uint64_t serial = 0;
-    PageKey key{};
-    std::shared_ptr<const Slot> slot{};
-  };
-  thread_local std::array<Remembered, 256> remembered;
-  Remembered& own = remembered[static_cast<std::size_t>((key.column & 7) + (key.row & 7) * 8 +
-                                                        (key.level & 3) * 64)];
-  if (own.serial != serial_ || own.key != key) own = {serial_, key, shared_page(key)};
-  return own.slot->page;
+PagesInUse& PagesInUse::of_this_thread() {
+  thread_local PagesInUse pages;
+  return pages;
+}
+
+void PagesInUse::fetch(const SiteShadows& site, const PageKey& key, Entry& entry) {
+  entry = {site.serial_, key, site.page(key)};
 }
 
 Sunlight SiteShadows::sunlight_in(Box3 box, double texel) const {
-  constexpr double most_texels_across = 100;
+  constexpr double most_texels_across = 64;
   if (bounds_.isEmpty() || box.min().z() > bounds_.max().z()) return Sunlight::all_lit;
   const double filter_reach = 2.5 * std::max<double>(texel, finest_shadow_texel);
   box.min() -= Vec3(filter_reach, filter_reach, -0.005);
@@ -125,8 +125,9 @@ Sunlight SiteShadows::sunlight_in(Box3 box, double texel) const {
   for (int row = first.y(); row <= last.y(); ++row) {
     for (int column = first.x(); column <= last.x(); ++column) {
       const Vec3 corner = Vec3(column, row, 0) * site_page_step;
-      const Sunlight light =
-          page({level, column, row}).light_in({low - corner, high - corner}, 4 * size);
+      const Sunlight light = PagesInUse::of_this_thread()
+                                 .get(*this, {level, column, row})
+                                 .light_in({low - corner, high - corner}, 4 * size);
       lit = lit && light == Sunlight::all_lit;
       dark = dark && light == Sunlight::all_dark;
       if (!lit && !dark) return Sunlight::mixed;

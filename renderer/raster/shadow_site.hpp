@@ -3,6 +3,7 @@
 // The shadows of everything that never moves. The sun's view of the site is cut into pages at
 // levels that double in texel size. A page is drawn when a picture first needs it.
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -32,8 +33,9 @@ struct PageKey {
 /// Any thread may ask at any time, and a page is the same whenever it is drawn.
 class SiteShadows {
  public:
-  /// Pages that were not used lately are dropped, to keep within `most_bytes`.
-  explicit SiteShadows(std::shared_ptr<const Site> site, std::size_t most_bytes = 160 << 20);
+  /// The site must outlive this. Pages that were not used lately are dropped, to keep within
+  /// `most_bytes`.
+  explicit SiteShadows(const Site& site, std::size_t most_bytes = 200 << 20);
 
   [[nodiscard]] const Site& site() const { return *site_; }
   [[nodiscard]] bool sun_shines() const { return sun_shines_; }
@@ -42,24 +44,24 @@ class SiteShadows {
   [[nodiscard]] const Transform& to_sun_view() const { return to_sun_view_; }
   /// The site's objects, without its ground.
   [[nodiscard]] const Casters& objects() const { return objects_; }
+  /// Its objects and its ground.
+  void add_casters(PageView& view) const;
   [[nodiscard]] const SiteContacts& contacts() const { return contacts_; }
 
-  /// The reference holds until this thread asks for another page.
-  [[nodiscard]] const ShadowPage& page(const PageKey& key) const;
+  [[nodiscard]] std::shared_ptr<const ShadowPage> page(const PageKey& key) const;
   /// What the site does to a box in the sun's view, in which texels are at most `texel` wide.
   [[nodiscard]] Sunlight sunlight_in(Box3 box, double texel) const;
   [[nodiscard]] std::size_t bytes_held() const;
 
  private:
+  friend class PagesInUse;
   struct Slot {
     std::once_flag made{};
     ShadowPage page{};
   };
   using Slots = std::map<PageKey, std::shared_ptr<Slot>>;
 
-  [[nodiscard]] std::shared_ptr<const Slot> shared_page(const PageKey& key) const;
-
-  std::shared_ptr<const Site> site_;
+  const Site* site_;
   std::size_t most_bytes_;
   std::uint64_t serial_;  // Tells one site from another in each thread's own list of pages.
   bool sun_shines_;
@@ -74,6 +76,31 @@ class SiteShadows {
   mutable Slots older_;
   mutable std::size_t recent_bytes_ = 0;
   mutable std::size_t older_bytes_ = 0;
+};
+
+/// The pages that one thread has used lately, which it can then find without a lock.
+class PagesInUse {
+ public:
+  static PagesInUse& of_this_thread();
+
+  /// The reference holds until the next call.
+  const ShadowPage& get(const SiteShadows& site, const PageKey& key) {
+    const int index = (key.column & 7) + (key.row & 7) * 8 + (key.level & 3) * 64;
+    Entry& entry = entries_[static_cast<std::size_t>(index)];
+    if (entry.serial != site.serial_ || entry.key != key) [[unlikely]]
+      fetch(site, key, entry);
+    return *entry.page;
+  }
+
+ private:
+  struct Entry {
+    std::uint64_t serial = 0;
+    PageKey key{};
+    std::shared_ptr<const ShadowPage> page{};
+  };
+  static void fetch(const SiteShadows& site, const PageKey& key, Entry& entry);
+
+  std::array<Entry, 256> entries_;
 };
 
 }  // namespace crashreel::raster

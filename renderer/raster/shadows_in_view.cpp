@@ -237,7 +237,7 @@ int add_lamp_shadow(FrameShadows& shadows, const LampFrustum& frustum,
       (turn.col(2) / texel + turn.col(0) * (size.height - 1) / 2).transpose(),
       turn.col(0).transpose();
   PageView view(placement(-(linear * place), linear), size, texel, frustum.reach);
-  shadows.site->objects().add_to(view);
+  if (frustum.site_casts) shadows.site->objects().add_to(view);
   for (const Placed& part : moving) {
     const bool solid = part.opacity == 1 && (part.vehicle >= 0 || part.of_site);
     if (solid && (part.vehicle < 0 || part.vehicle != frustum.vehicle)) view.add(part);
@@ -251,7 +251,7 @@ int add_lamp_shadow(FrameShadows& shadows, const LampFrustum& frustum,
 }
 
 TileShadows shadows_within(const Frame& frame, const PlaceBox& box) {
-  TileShadows found{.box = box};
+  TileShadows found{.box = box, .pages = &PagesInUse::of_this_thread()};
   const Box3 places = box_from_eye(box);
   if (places.isEmpty()) return found;
   if (frame.shadows->site->sun_shines()) find_sun_shadows(frame, places, found);

@@ -12,7 +12,7 @@
 namespace crashreel::raster {
 
 /// How many pixels wide the site's texels may be. They are at least half of that.
-inline constexpr float pixels_per_texel = 2;
+inline constexpr float pixels_per_texel = 2.5F;
 
 /// A page of the shadow of something that moves.
 struct MovingShadow {
@@ -30,6 +30,7 @@ struct LampFrustum {
   double half_height = 1;
   double reach = 0;
   int vehicle = -1;  ///< The one that carries the lamp, which casts no shadow in it.
+  bool site_casts = true;
 };
 
 struct LampShadow {
@@ -75,6 +76,7 @@ struct TileContact {
 /// What may shade the places in one box.
 struct TileShadows {
   PlaceBox box{};
+  PagesInUse* pages = nullptr;
   Sunlight site = Sunlight::all_lit;
   bool under_moving = false;  ///< All of it is in the full shadow of something that moves.
   boost::container::small_vector<const MovingShadow*, 8> moving{};
