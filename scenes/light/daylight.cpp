@@ -131,7 +131,7 @@ Rgb light_of(const Rgb& color, double amount) {
 // with the sky's blue.
 Rgb sun_color(double elevation) {
   const auto more_air = static_cast<float>(std::min(air_mass(elevation), 20.0) - 1.17);
-  return {1.07F * std::exp(0.042F * more_air), 1, 0.865F * std::exp(-0.085F * more_air)};
+  return {1.045F * std::exp(0.042F * more_air), 1, 0.925F * std::exp(-0.085F * more_air)};
 }
 
 Eigen::Vector3f raised_sun(const Eigen::Vector3f& sun) {

@@ -18,16 +18,20 @@ namespace {
 using ::testing::Contains;
 using ::testing::HasSubstr;
 
-// On a map grid, a car swerves over a ridge and is crushed, and a van arrives late.
+// On a map grid, a car spins over a ridge and is crushed, and a van arrives late.
 class Gltf : public ::testing::Test {
  protected:
   Gltf() {
     scratch_.write("ridge.csv",
                    "x,y,z\n500000,4400000,100\n500000,4400040,100\n500020,4400000,101\n"
                    "500020,4400040,101\n500040,4400000,100\n500040,4400040,100\n");
-    scratch_.write("car.tape",
-                   "time [s],x [m],y [m],yaw [deg]\n10,500005,4400020,0\n11,500020,4400021,30\n"
-                   "12,500030,4400022,80\n");
+    std::string car = "time [s],x [m],y [m],yaw [deg]\n";
+    for (int row = 0; row <= 40; ++row) {
+      const double time = row / 20.0;
+      car +=
+          fmt::format("{},{},4400020,{}\n", 10 + time, 500005 + time * (18 - 3 * time), 40 * time);
+    }
+    scratch_.write("car.tape", car);
     scratch_.write("van.tape", "time [s],x [m],y [m]\n11,500005,4400030\n11.5,500010,4400030\n");
     deck_ = load_deck({scratch_.write("case.toml", R"(
       units = "m"

@@ -69,7 +69,8 @@ bool holds_pixels(const Drawing& drawing) {
 TEST(ShadedVectors, HaveThePixelsColoursInAnyDaylight) {
   const View view = view_from({0, 0, 2}, {10, 1, 2});
   const Moment moment{{Block{placement({12, -3, 1})}.placed()}};
-  const Eigen::Vector3f low(0.99F, 0.1F, 0.1F);
+  // Its glow reaches into the frame, but not its glare, which vectors leave out.
+  const Eigen::Vector3f low(0.6F, 0.8F, 0.1F);
   for (const Light& light : {Light{}, Light{.sun = low.normalized()},
                              Light{.sun = Eigen::Vector3f(-1, 0, 0.2F).normalized()},
                              Light{.sky = Sky::overcast, .exposure = -1}}) {
@@ -92,10 +93,11 @@ TEST(ShadedVectors, HaveThePixelsColoursInAnyDaylight) {
 TEST(ShadedVectors, EmbedThePictureAtNightAndInFogButLinesNeverDo) {
   const View view = view_from({0, 0, 2}, {10, 0, 2});
   for (const Light& light : {Light{.sun = {0.8F, 0, -0.6F}}, Light{.visibility = 50}}) {
-    const Drawing drawing = drawn({.light = light}, view, Style::shaded, {});
+    const Studio studio(std::make_shared<Site>(Site{.light = light}));
+    const Drawing drawing = studio.draw({}, view, {});
     ASSERT_TRUE(holds_pixels(drawing));
     EXPECT_EQ(std::get<Bitmap>(drawing.marks[0]).image->size.width, 2 * view.size.width);
-    EXPECT_FALSE(holds_pixels(drawn({.light = light}, view, Style::hidden_line, {})));
+    EXPECT_FALSE(holds_pixels(studio.draw({}, view, {.style = Style::hidden_line})));
   }
 }
 

@@ -14,9 +14,10 @@
 namespace crashreel::testing {
 namespace {
 
-// A lamp has its own colour from every side, so a pixel tells which block is in front.
+// A lamp has its own colour from every side, so a pixel tells which block is in front. No part
+// of it is black, which the faintest haze would lighten by many levels.
 Material lamp_number(unsigned number) {
-  return {rgb((number & 1U) * 0xe00000 + (number & 2U) * 0x7000 + (number & 4U) * 0x38),
+  return {rgb(0x606060 + (number & 1U) * 0x900000 + (number & 2U) * 0x4800 + (number & 4U) * 0x24),
           Finish::lamp};
 }
 

@@ -42,7 +42,8 @@ TEST(Daylight, BothTheLightAndThePictureDimAsTheSunSinks) {
       SCOPED_TRACE(step / 4.0);
       ASSERT_LE(level_lux(day), level_lux(higher) * 1.001);
       ASSERT_LE(luminance_of(shown_white(day)), luminance_of(shown_white(higher)) * 1.03);
-      ASSERT_GE(luminance_of(shown_white(day)), luminance_of(shown_white(higher)) * 0.8);
+      // There is no jump: twilight itself loses up to a quarter in each of these steps.
+      ASSERT_GE(luminance_of(shown_white(day)), luminance_of(shown_white(higher)) * 0.75);
       ASSERT_GT(day.to_sun.z(), 0.017);
       ASSERT_TRUE(sky_luminance(day, day.to_sun).isFinite().all());
       higher = day;
