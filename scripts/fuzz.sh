@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Fuzzes the readers, one target after another, and stops at the first finding.
-# Usage: scripts/fuzz.sh [SECONDS_EACH [tables] [xml] [decks] [surveys] [drawings] [networks] [lamps]]
+# Usage: scripts/fuzz.sh [SECONDS_EACH [tables] [xml] [decks] [surveys] [drawings] [networks] [lamps] [scans]]
 # Inputs are kept in build/fuzz/corpus, and those that fail in build/fuzz/findings.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -8,7 +8,7 @@ root=$PWD
 
 seconds=${1:-600}
 targets=("${@:2}")
-((${#targets[@]} > 0)) || targets=(tables xml decks surveys drawings networks lamps)
+((${#targets[@]} > 0)) || targets=(tables xml decks surveys drawings networks lamps scans)
 
 scripts/packages.sh build test sanitize
 cmake --preset fuzz --log-level=WARNING

@@ -129,6 +129,10 @@ Table scan_table_in(std::string_view text, const std::string& file) {
     for (const std::string_view name : names) table.headings.push_back(parse_heading(name));
     table.header_line = line.number;
   }
+  if (table.width > 1 && starts_with_count(table.body)) {
+    take_line(table.body);
+    ++table.body_line;
+  }
   for (Heading& heading : table.headings) heading = with_unit_apart(heading, Quantity::length);
   return table;
 }
@@ -141,7 +145,8 @@ bool looks_scanned(const Table& table, const ScanColumns& columns) {
   const std::vector<double>& first = numbers[0].numbers;
   const std::vector<double>& green = numbers[(*columns.color)[1]].numbers;
   const bool rises = std::ranges::adjacent_find(first, std::greater_equal()) == first.end();
-  return !rises && std::ranges::all_of(green, is_whole) && std::ranges::max(green) > 15;
+  return !rises && std::ranges::all_of(green, is_whole) &&
+         std::ranges::any_of(green, [](double level) { return level > 15; });
 }
 
 }  // namespace

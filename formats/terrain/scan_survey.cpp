@@ -55,7 +55,7 @@ ScanSurvey read_scan_survey(const std::filesystem::path& path, const TerrainOpti
   }
   CloudFile file = read_cloud(path, {.reading = options});
   ScanGround ground = find_ground({&file.cloud, 1});
-  if (ground.bare) {
+  if (is_bare_ground(*file.cloud, ground)) {
     const auto is_point = [](unsigned las_class) { return !is_noise_class(las_class); };
     if (auto all = survey_of_classes(reader, options.progress, is_point)) {
       all->survey.note(0,

@@ -3,12 +3,12 @@
 #include <tbb/parallel_for_each.h>
 
 #include <algorithm>
-#include <atomic>
-#include <numeric>
-#include <optional>
+#include <cmath>
+#include <utility>
 
 #include "crashreel/scenes/clouds/ground_filter.hpp"
 #include "crashreel/scenes/clouds/ground_grid.hpp"
+#include "crashreel/scenes/site.hpp"
 
 namespace crashreel {
 namespace {
@@ -20,7 +20,7 @@ constexpr double samples_across_cell = 6;
 // Ground reaches this far above the lowest points of a cell and of its neighbours.
 constexpr float ground_band = 0.15F;
 // Points within this height above the band show that something stands there.
-constexpr float clutter_band = 0.4F;
+constexpr float clutter_band = 2;
 constexpr int tile_side = GroundTile::side;
 
 bool has_classified_ground(const Cloud& cloud) {
@@ -46,8 +46,6 @@ double ground_cell_size(std::span<const std::shared_ptr<const Cloud>> clouds) {
     const auto used = static_cast<double>(std::ranges::unique(filled).begin() - filled.begin());
     if (count < 8 * used && used > 4) continue;
     const double area = used * columns.cell_size * columns.cell_size;
-    // A handful of points says nothing of their spacing, and each keeps a cell of its own.
-    if (count < 64) return finest_ground_cell;
     return std::max(finest_ground_cell, std::sqrt(area / std::min(count / 4, most_ground_cells)));
   }
 }
@@ -198,8 +196,7 @@ Vec3 robust_mean(std::vector<Vec3>& points) {
   return *middle + sum / count;
 }
 
-// Returns whether every point was ground.
-bool average_ground(const GroundGrid& grid, GroundTile& tile) {
+void average_ground(const GroundGrid& grid, GroundTile& tile) {
   struct Quarter {
     std::vector<Vec3> ground{};
     std::size_t clutter = 0;
@@ -207,28 +204,23 @@ bool average_ground(const GroundGrid& grid, GroundTile& tile) {
   std::vector<Quarter> quarters(4 * GroundTile::cells);
   const Eigen::ArrayXXf tops = ground_tops(grid, tile);
   const double ceiling = tile.unclassified.empty() ? HUGE_VAL : tops.maxCoeff() + clutter_band;
-  bool bare = std::ranges::none_of(tile.unclassified, [&](const CloudBlock* block) {
-    return block->bounds.min().z() > ceiling;
-  });
   sample_tile(grid, tile, ceiling, [&](auto x, auto y, auto corner, const Vec3& place) {
     Quarter& quarter = quarters[static_cast<std::size_t>(4 * (y * tile_side + x) + corner)];
     const bool too_low = place.z() < tile.ground(x, y) - ground_band;
     if (tile.unclassified.empty() || (!too_low && place.z() <= tops(x, y))) {
       quarter.ground.push_back(place);
-    } else {
-      bare = false;
-      if (!too_low && place.z() < tops(x, y) + clutter_band) ++quarter.clutter;
+    } else if (!too_low && place.z() < tops(x, y) + clutter_band) {
+      ++quarter.clutter;
     }
   });
   for (std::size_t i = 0; i < quarters.size(); ++i) {
     if (i % 4 == 0) tile.first_mean.push_back(static_cast<std::uint16_t>(tile.means.size()));
     // The foot of a wall or a wheel is within the band too, and would raise the ground.
-    if (quarters[i].ground.size() > 2 * quarters[i].clutter) {
+    if (quarters[i].ground.size() > quarters[i].clutter) {
       tile.means.push_back(robust_mean(quarters[i].ground));
     }
   }
   tile.first_mean.push_back(static_cast<std::uint16_t>(tile.means.size()));
-  return bare;
 }
 
 }  // namespace
@@ -249,13 +241,26 @@ ScanGround find_ground(std::span<const std::shared_ptr<const Cloud>> clouds) {
     }
   });
   if (found.filtered) filter_grid(grid);
-  std::atomic<bool> bare = true;
-  tbb::parallel_for_each(grid.tiles, [&](auto& entry) {
-    if (!average_ground(grid, entry.second)) bare = false;
-  });
-  found.bare = bare;
+  tbb::parallel_for_each(grid.tiles, [&](auto& entry) { average_ground(grid, entry.second); });
   found.points = thinned_ground(grid);
   return found;
+}
+
+bool is_bare_ground(const Cloud& cloud, const ScanGround& found) {
+  constexpr std::size_t fewest_to_filter = 64;
+  Tin tin = delaunay(found.points);
+  if (tin.triangles.empty() || cloud.size() < fewest_to_filter) return true;
+  const Ground ground(std::move(tin));
+  const Box2 area(in_plan(ground.bounds().min()), in_plan(ground.bounds().max()));
+  return std::ranges::all_of(cloud.blocks(), [&](const CloudBlock& block) {
+    for (std::size_t i = 0; i < block.size(); ++i) {
+      const Vec3 place = block[i].place;
+      // Beyond the ground that was found, it may slope in any way.
+      const double slack = 0.3 + area.exteriorDistance(in_plan(place)) / 2;
+      if (std::abs(place.z() - ground.height(in_plan(place))) > slack) return false;
+    }
+    return true;
+  });
 }
 
 }  // namespace crashreel

@@ -103,7 +103,7 @@ HeightRaster without_low_outliers(const LowestHeights& heights, float cell) {
   for_each_filled(chosen, [&](RasterIndex x, RasterIndex y) {
     if (agreement_at(chosen, x, y, 1, smrf_slope * cell).agreeing >= 3) return;
     const Agreement around = agreement_at(chosen, x, y, 3, smrf_slope * cell);
-    if (around.agreeing < std::min(3, (around.filled + 2) / 4)) kept(x, y) = no_height;
+    if (around.agreeing < std::clamp((around.filled + 2) / 4, 1, 3)) kept(x, y) = no_height;
   });
   return kept;
 }

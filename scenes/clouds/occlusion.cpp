@@ -38,6 +38,15 @@ bool lie_along_a_wire(std::span<const Vec3> points) {
   return sizes[1] < 0.06 * sizes[2];
 }
 
+// False in a gap, and among strays whose further neighbours all belong to something beside them.
+bool fill_their_sphere(std::span<const Vec3> points, const Vec3& direction) {
+  const double radius = points.back().norm();
+  Vec3 mean = Vec3::Zero();
+  for (const Vec3& point : points) mean += point / static_cast<double>(points.size());
+  return points[1].norm() <= gap_share * radius && points[11].norm() <= 0.8 * radius &&
+         mean.cross(direction).norm() <= gap_share * radius;
+}
+
 bool enclose_a_line(std::span<const Vec3> points, const Vec3& direction) {
   const Vec3 right = direction.unitOrthogonal();
   const Vec3 up = direction.cross(right);
@@ -113,7 +122,7 @@ bool ScanOcclusion::blocks_at(const Line& line, double distance, double first_re
   std::vector<Vec3> near = neighbours(line, place, first_reach);
   if (near.empty()) return false;
   const double radius = near.back().norm();
-  if (near[1].norm() > gap_share * radius || lie_along_a_wire(std::span(near).first(36))) {
+  if (!fill_their_sphere(near, line.direction) || lie_along_a_wire(std::span(near).first(36))) {
     return false;
   }
   // Under what reaches down to it, the ground closes the ring.

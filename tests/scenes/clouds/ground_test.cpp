@@ -51,7 +51,7 @@ TEST(ScanGround, IsFoundUnderTreesWiresAndAParkedCarOnAHillWithAKerb) {
   scan.fill({900, 900, 300}, {900, 900, 300}, 1);
   const ScanGround found = ground_of(scan);
   EXPECT_TRUE(found.filtered);
-  EXPECT_FALSE(found.bare);
+  EXPECT_FALSE(is_bare_ground(*scan.cloud(), found));
   EXPECT_LT(
       worst_error(found, {Vec2(0.5, -6.5), Vec2(29.5, 6.5)},
                   [&](const Vec2& at) { return std::abs(at.y() - 4.1) < 0.4 ? NAN : street(at); }),
@@ -68,7 +68,7 @@ TEST(ScanGround, KeepsAnEmbankmentAndItsDitch) {
   MadeUpScan scan;
   scan.cover({Vec2(0, -18), Vec2(20, 18)}, 60, 0.005, bank);
   const ScanGround found = ground_of(scan);
-  EXPECT_TRUE(found.bare);
+  EXPECT_TRUE(is_bare_ground(*scan.cloud(), found));
   EXPECT_LT(worst_error(found, {Vec2(1, -17), Vec2(19, 17)}, bank), 0.1);
 }
 
