@@ -13,7 +13,7 @@ using Direction = Eigen::Vector3f;
 // It thins as the lens gets longer or higher, so that a distant subject is as clear as a near one.
 float haze_density(const View& view, const Site& site) {
   const double height = std::max(0.0, view.at.z() - site.ground.height(in_plan(view.at)));
-  return static_cast<float>(std::min(1.0, 50 / view.focal_mm) / (1 + height / 30)) / 3000;
+  return static_cast<float>(std::min(1.0, 50 / view.focal_mm) / (1 + height / 30)) / 1100;
 }
 
 }  // namespace

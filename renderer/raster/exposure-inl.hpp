@@ -28,7 +28,7 @@ HWY_INLINE Floats encoded(Floats value) {
   const Floats root = hn::Sqrt(hn::Max(value, all(0.0031308F)) - all(0.001F));
   const Floats curve = (all(35.315065F) * value + all(325.21055F)) * root -
                        (all(100.828514F) * value + all(4.327357F));
-  return hn::Min(hn::Min(value * all(12.92F * 255), curve), all(255.0F));
+  return hn::Min(value * all(12.92F * 255), curve);
 }
 
 /// The tone curve changes nothing up to here, and then bends over to reach white with no slope.
@@ -59,7 +59,11 @@ HWY_INLINE Colors displayed(Colors light) {
 
 /// The share of a surface's light that crosses this much air.
 HWY_INLINE Floats transmittance(const Lighting& lighting, Floats distance) {
-  if (lighting.extinction == 0) return all(1.0F) / (all(1.0F) + distance * all(lighting.haze));
+  if (lighting.extinction == 0) {
+    // Haze begins slowly, so that it leaves what is near as dark as it is.
+    const Floats depth = distance * all(lighting.haze);
+    return all(1.0F) / (all(1.0F) + depth * depth);
+  }
   // The eighth power of a series for exp(x / 8).
   const Floats x = hn::Min(distance * all(lighting.extinction / 8), all(4.0F));
   Floats growth =
@@ -68,24 +72,35 @@ HWY_INLINE Floats transmittance(const Lighting& lighting, Floats distance) {
   return all(1.0F) / growth;
 }
 
+/// `sunward` is the cosine of the angle from the sun, and `low` is 1 at the horizon.
+HWY_INLINE Colors with_glow(const Lighting& lighting, const Colors& clear, Floats sunward,
+                            Floats low) {
+  Floats wide = all(0.5F) + all(0.5F) * sunward;
+  for (int squarings = 0; squarings < 3; ++squarings) wide = wide * wide;
+  Floats narrow = wide;
+  for (int squarings = 0; squarings < 4; ++squarings) narrow = narrow * narrow;
+  return clear + scaled(all(lighting.afterglow), wide * low) +
+         scaled(all(lighting.aureole), narrow);
+}
+
 /// `sky_luminance`, toward unit vectors.
 HWY_INLINE Colors sky_toward(const Lighting& lighting, const Points& toward) {
   const Floats rise = hn::Max(toward.z, all(0.0F));
   const Floats high = all(1.25F) * rise / (rise + all(0.25F));
-  Floats wide = all(0.5F) + all(0.5F) * dot(toward, all(lighting.to_sun));
-  for (int squarings = 0; squarings < 3; ++squarings) wide = wide * wide;
-  Floats narrow = wide;
-  for (int squarings = 0; squarings < 4; ++squarings) narrow = narrow * narrow;
-  return blend(all(lighting.horizon), all(lighting.zenith), high) +
-         scaled(all(lighting.afterglow), wide * (all(1.0F) - high) * (all(1.0F) - high)) +
-         scaled(all(lighting.aureole), narrow);
+  return with_glow(lighting, blend(all(lighting.horizon), all(lighting.zenith), high),
+                   dot(toward, all(lighting.to_sun)), (all(1.0F) - high) * (all(1.0F) - high));
 }
 
-/// Koschmieder's law. Far things fade into the sky that is behind them.
+/// What far things fade into, which is the sky at the horizon.
+HWY_INLINE Colors air_at(const Lighting& lighting, Floats sunward) {
+  return with_glow(lighting, all(lighting.horizon), sunward, all(1.0F));
+}
+
+/// Koschmieder's law.
 HWY_INLINE Colors through_air(const Lighting& lighting, const Colors& light,
                               const SurfacePoints& points) {
-  const Points away{hn::Neg(points.to_eye.x), hn::Neg(points.to_eye.y), hn::Neg(points.to_eye.z)};
-  return blend(sky_toward(lighting, away), light, transmittance(lighting, points.distance));
+  return blend(air_at(lighting, hn::Neg(dot(points.to_eye, all(lighting.to_sun)))), light,
+               transmittance(lighting, points.distance));
 }
 
 }  // namespace crashreel::raster::HWY_NAMESPACE

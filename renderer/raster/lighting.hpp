@@ -20,7 +20,7 @@ struct Lighting {
   Color afterglow{};
   Color aureole{};
   float exposure = 1;  ///< For the light of lamps.
-  /// Fog leaves exp(-extinction * distance) of a colour, and haze 1 / (1 + haze * distance).
+  /// Fog leaves exp(-extinction * distance) of a colour, and haze 1 / (1 + (haze * distance)²).
   float extinction = 0;
   float haze = 0;
 };

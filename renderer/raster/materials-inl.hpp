@@ -40,7 +40,7 @@ HWY_INLINE Colors diffuse_light(const Lighting& lighting, const SurfacePoints& p
       all(0.0F));
   Floats skyward = all(0.5F) + all(0.5F) * points.normal.z;
   // A little light comes from the camera, so that a side in shade or an underside keeps its form.
-  Floats fill = all(0.55F) * hn::Abs(dot(points.normal, points.to_eye)) * (all(1.0F) - skyward);
+  Floats fill = all(0.9F) * hn::Abs(dot(points.normal, points.to_eye)) * (all(1.0F) - skyward);
   // A photograph has its own light and shade, and only follows the light on level ground.
   const Mask photographed = materials.are(Finish::photographed);
   sun = hn::IfThenElse(photographed, all(lighting.to_sun[2]), sun);
@@ -75,13 +75,13 @@ HWY_INLINE Gloss gloss_of(const SurfacePoints& points, const Materials& material
   };
   const Floats graze = between(all(1.0F) - dot(points.normal, points.to_eye), 0, 1);
   const Floats square = graze * graze;
-  const Floats share = by_finish(0.04F, 0.10F, 0.02F, 0.012F) +
+  const Floats share = by_finish(0.045F, 0.11F, 0.02F, 0.012F) +
                        by_finish(0.62F, 0.75F, 0.35F, 0.06F) * square * square * graze;
   // Metal tints what it reflects. On a road it is dull, so part of its light is still scattered.
   const Floats tinted = hn::IfThenElseZero(metal, all(0.5F) * (all(1.0F) - share));
   return {is_glossy(materials), Colors{share, share, share} + scaled(materials.albedo, tinted),
           all(1.0F) - share - tinted,
-          hn::Max(by_finish(0.004F, 0.0015F, 0.09F, 0.3F), all(0.001F)) +
+          hn::Max(by_finish(0.002F, 0.001F, 0.09F, 0.3F), all(0.001F)) +
               hn::Min(materials.bend * all(4.0F), all(0.5F))};
 }
 

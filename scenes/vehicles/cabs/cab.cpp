@@ -10,8 +10,9 @@
 namespace crashreel {
 namespace {
 
-constexpr Material fascia{rgb(0x3c3e43), Finish::matte};
-constexpr Material upholstery{rgb(0x55585f), Finish::matte};
+// These are pale, since they lie in the shade of the roof.
+constexpr Material fascia{rgb(0x62656b), Finish::matte};
+constexpr Material upholstery{rgb(0x74777e), Finish::matte};
 constexpr Material dial_marks{rgb(0xb9c0c8), Finish::lamp};
 
 MeshPtr finished_fitting(Mesh mesh) {
