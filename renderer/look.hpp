@@ -24,7 +24,8 @@ raster::Lighting lighting_of(const Light& light);
 /// With the fog, or else the haze, that this view has. An orthographic view has neither.
 raster::Lighting lighting_of(const Site& site, const View& view);
 
-/// The share of a surface's linear light that crosses this much air. The rest is the sky's colour.
+/// The share of a surface's linear light that crosses this much air. The rest is the horizon's
+/// colour.
 float transmittance(const raster::Lighting& lighting, float distance);
 
 /// The sky toward a unit vector. Below the horizon it is the colour of the air.

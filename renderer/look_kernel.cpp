@@ -36,8 +36,7 @@ float transmittance(const raster::Lighting& lighting, float distance) {
 
 Color shade_ground(const raster::Lighting& lighting, Color color, float relief, float sun_seen) {
   return shown(kernel::decoded(all(color)) *
-               kernel::scaled(kernel::level_light(lighting, all(sun_seen), all(1.0F)),
-                              all(relief * relief)));
+               kernel::ground_daylight(lighting, all(relief), all(sun_seen), all(1.0F)));
 }
 
 Color shade(const raster::Lighting& lighting, const Material& material,

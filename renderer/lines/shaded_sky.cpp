@@ -70,7 +70,7 @@ void add_haze(std::vector<Mark>& marks, const Stage& stage,
     const float seen = std::lerp(land, bright, static_cast<float>((level + 0.5) * haze_step));
     const double share =
         (to_linear(seen) - to_linear(land)) / (to_linear(bright) - to_linear(land));
-    thresholds.push_back(-density * (1 - share) / share);
+    thresholds.push_back(-density * std::sqrt((1 - share) / share));
   }
   Bands bands(std::move(thresholds));
   for (const FaceFragment& fragment : ground) {

@@ -25,6 +25,11 @@ struct GroundHits {
     light.fill(1, points);
   }
 
+  /// Whether any lane of the vector at `point` shows ground.
+  [[nodiscard]] HWY_INLINE bool any_at(int point) const {
+    return !hn::AllFalse(floats, inverse_depth[point] > all(nowhere));
+  }
+
   [[nodiscard]] HWY_INLINE bool all_ground(int points) const {
     Floats farthest = inverse_depth[0];
     for (int point = lanes; point < points; point += lanes)

@@ -1,4 +1,4 @@
-// Lights objects, the ground and scanned points: daylight through shadows, and then lamps.
+// Lights objects and scanned points: daylight through shadows, and then lamps.
 #if defined(CRASHREEL_RASTER_LIGHTING_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef CRASHREEL_RASTER_LIGHTING_INL
 #undef CRASHREEL_RASTER_LIGHTING_INL
@@ -87,20 +87,6 @@ HWY_INLINE Colors light_from(const Frame& frame, const TileLight& light,
 HWY_INLINE Colors lit_levels(const Frame& frame, const TileLight& light,
                              const SurfacePoints& points, const Materials& materials) {
   return displayed(light_from(frame, light, points, materials));
-}
-
-/// The same for the ground, whose slope is in `relief`, a gain on its sRGB colour. `painted` is the
-/// share of a point that is road paint.
-HWY_INLINE Colors lit_ground_levels(const Frame& frame, const TileLight& light,
-                                    const SurfacePoints& points, const Colors& color, Floats relief,
-                                    Floats painted) {
-  const Visibility seen = visibility_at(frame, light.shadows, points, no_lanes(), no_lanes());
-  Colors falling = scaled(level_light(frame.lighting, seen.sun, seen.sky), relief * relief);
-  if (!light.lamps.empty()) {
-    const LampResponse response{all(0.0F), painted * all(paint_retroreflection), seen.sky};
-    falling = falling + light_of_lamps<true>(frame, light.lamps, points, response).diffuse;
-  }
-  return displayed(through_air(frame.lighting, decoded(color) * falling, points));
 }
 
 /// A backdrop has its own light and air, and only takes the shadows of what moves.

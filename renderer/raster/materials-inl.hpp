@@ -30,6 +30,14 @@ HWY_INLINE Colors level_light(const Lighting& lighting, Floats sun_seen, Floats 
          scaled(all(lighting.sky), sky_seen);
 }
 
+/// The daylight on the ground, whose slope is in `relief`, a gain on its sRGB colour. Most of the
+/// relief is the sun's doing, so a shadow takes it away.
+HWY_INLINE Colors ground_daylight(const Lighting& lighting, Floats relief, Floats sun_seen,
+                                  Floats sky_seen) {
+  const Floats gain = blend(all(1.0F), relief, all(0.2F) + all(0.8F) * sun_seen);
+  return level_light(lighting, sun_seen * gain * gain, sky_seen * gain * gain);
+}
+
 /// The daylight that the body of a material scatters, for an albedo of 1.
 HWY_INLINE Colors diffuse_light(const Lighting& lighting, const SurfacePoints& points,
                                 const Materials& materials, Floats sun_seen, Floats sky_seen) {

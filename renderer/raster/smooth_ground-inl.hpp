@@ -73,16 +73,29 @@ inline bool paint_unbroken_ground(const Frame& frame, const Tile& tile, GroundHi
   ColorBuffer colors;
   const bool has_detail = paint.has_detail;
   if (smooth && !has_detail && light.even()) {
-    shade_ground(frame, paint, light, hits, places, sparse_pattern, colors);
+    shade_ground(frame, tile, paint, light, hits, places, sparse_pattern, colors);
     fill_in_ground(frame, paint, sparse_pattern, colors, put);
     if (needs_depth) scan_ground(frame, tile, {}, hits);
     return true;
+  }
+  // Light that is even is found at the few points too, whatever the paint.
+  const bool even = light.even() && (smooth || light.lamps.empty());
+  GroundLight falling;
+  if (even) {
+    GroundLight sparse;
+    find_ground_light(frame, light, hits, places, nullptr, sparse);
+    widen_ground_light(sparse, falling);
   }
   if (!scan_ground(frame, tile, {}, hits)) return false;
   locate_ground(frame, tile, {}, has_detail, hits, places);
   GroundPattern pattern;
   widen_pattern(sparse_pattern, pattern);
-  shade_ground(frame, paint, light, hits, places, pattern, colors);
+  if (even) {
+    color_ground(frame, paint, places, pattern, colors, nullptr);
+    light_ground(frame, tile, falling, hits, places, colors);
+  } else {
+    shade_ground(frame, tile, paint, light, hits, places, pattern, colors);
+  }
   for (int pixel = 0; pixel < tile_pixels; pixel += lanes) put(pixel, packed_levels(colors[pixel]));
   return true;
 }

@@ -56,8 +56,8 @@ bool paint_at_one_sample(const Frame& frame, const Tile& tile, const Canvas& can
   GroundBounds bounds;
   bounds.add_with_fan(hits, places);
   if (frame.over_backdrop) paint_behind(frame, tile, canvas, pixels);
-  paint_ground(frame, paint_within(frame, tile, bounds), light_within(frame, tile, bounds.box()),
-               hits, places, pixels);
+  paint_ground(frame, tile, paint_within(frame, tile, bounds),
+               light_within(frame, tile, bounds.box()), hits, places, pixels);
   return true;
 }
 
@@ -81,7 +81,7 @@ void paint_at_crest_samples(const Frame& frame, const Tile& tile, const Canvas& 
   for (std::size_t i = 0; i < samples.size(); ++i) {
     PixelBuffer pixels = behind;
     locate_pixels(frame, tile, samples[i], filter_width, hits[i], places);
-    paint_ground(frame, paint, light, hits[i], places, pixels);
+    paint_ground(frame, tile, paint, light, hits[i], places, pixels);
     spread_ground(frame, hits[i], pixels, samples[i], i * run, (i + 1) * run, buffers);
   }
 }

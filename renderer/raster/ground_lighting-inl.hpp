@@ -1,0 +1,116 @@
+// Lights the ground, in two steps, so that light which is even is found at a few points only.
+#if defined(CRASHREEL_RASTER_GROUND_LIGHTING_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef CRASHREEL_RASTER_GROUND_LIGHTING_INL
+#undef CRASHREEL_RASTER_GROUND_LIGHTING_INL
+#else
+#define CRASHREEL_RASTER_GROUND_LIGHTING_INL
+#endif
+
+#include "crashreel/renderer/raster/ground_places-inl.hpp"
+#include "crashreel/renderer/raster/sky-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace crashreel::raster::HWY_NAMESPACE {
+
+/// With the normal of the plane that the inverse depth lies in.
+HWY_INLINE SurfacePoints ground_points(const Frame& frame, const GroundHits& hits,
+                                       const GroundPlaces& places, int point) {
+  const Points place = places[point];
+  const Floats per_area = all(1 / (frame.pixel_size * frame.pixel_size));
+  const Floats right = hits.inverse_depth_per_x[point] * per_area;
+  const Floats down = hits.inverse_depth_per_y[point] * per_area;
+  const Points across{right * all(frame.right[0]) + down * all(frame.down[0]),
+                      right * all(frame.right[1]) + down * all(frame.down[1]),
+                      right * all(frame.right[2]) + down * all(frame.down[2])};
+  const Floats ahead =
+      frame.orthographic ? all(1.0F) : (all(1.0F) - dot(across, place)) / places.depth[point];
+  const Points away{across.x + ahead * all(frame.ahead[0]), across.y + ahead * all(frame.ahead[1]),
+                    across.z + ahead * all(frame.ahead[2])};
+  return surface_points(frame, place, normalized(scaled(away, all(-1.0F))));
+}
+
+/// The light that falls on each point of a grid.
+struct GroundLight {
+  TileBuffer<float> sun_seen;
+  TileBuffer<float> sky_seen;
+  bool has_lamps;
+  ColorBuffer lamps;
+};
+
+/// `painted` is the share of each point that is road paint. It may be null, and is read only if
+/// there are lamps.
+inline void find_ground_light(const Frame& frame, const TileLight& light, const GroundHits& hits,
+                              const GroundPlaces& places, const TileBuffer<float>* painted,
+                              GroundLight& falling) {
+  falling.has_lamps = !light.lamps.empty();
+  for (int point = 0; point < places.points; point += lanes) {
+    if (!hits.any_at(point)) continue;
+    const SurfacePoints points = ground_points(frame, hits, places, point);
+    const Visibility seen = visibility_at(frame, light.shadows, points, no_lanes(), no_lanes());
+    falling.sun_seen.set(point, seen.sun);
+    falling.sky_seen.set(point, seen.sky);
+    if (!falling.has_lamps) continue;
+    const Floats retroreflection =
+        painted != nullptr ? (*painted)[point] * all(paint_retroreflection) : all(0.0F);
+    falling.lamps.set(point, light_of_lamps<true>(frame, light.lamps, points,
+                                                  {all(0.0F), retroreflection, seen.sky})
+                                 .diffuse);
+  }
+}
+
+inline void widen_ground_light(const GroundLight& sparse, GroundLight& full) {
+  fill_in(sparse.sun_seen,
+          [&](int pixel, Floats seen) HWY_ATTR { full.sun_seen.set(pixel, seen); });
+  fill_in(sparse.sky_seen,
+          [&](int pixel, Floats seen) HWY_ATTR { full.sky_seen.set(pixel, seen); });
+  full.has_lamps = sparse.has_lamps;
+  if (sparse.has_lamps)
+    fill_in(sparse.lamps,
+            [&](int pixel, const Colors& light) HWY_ATTR { full.lamps.set(pixel, light); });
+}
+
+/// Turns the ground's own sRGB colours into finished levels, wherever there is ground.
+inline void light_ground(const Frame& frame, const Tile& tile, const GroundLight& falling,
+                         const GroundHits& hits, const GroundPlaces& places, ColorBuffer& colors) {
+  // A copy cannot be changed by the stores below, so its numbers stay in registers.
+  const Lighting lighting = frame.lighting;
+  const bool has_air = !frame.orthographic;
+  const auto light_at = [&](int point, const Colors& air) HWY_ATTR {
+    Colors light = ground_daylight(lighting, hits.light[point], falling.sun_seen[point],
+                                   falling.sky_seen[point]);
+    if (falling.has_lamps) light = light + falling.lamps[point];
+    light = light * decoded(colors[point]);
+    if (!has_air) return light;
+    return blend(air, light, transmittance(lighting, hn::Sqrt(dot(places[point], places[point]))));
+  };
+  const auto air_along = [&](Floats x, Floats y) HWY_ATTR {
+    const Points toward = sight_lines(frame, all(static_cast<float>(tile.left)) + x,
+                                      all(static_cast<float>(tile.top)) + y);
+    return air_at(lighting, dot(toward, all(lighting.to_sun)));
+  };
+  if (places.points != tile_pixels) {
+    for (int point = 0; point < places.points; point += lanes)
+      colors.set(point, displayed(light_at(point, air_along(in_pixels(sparse_grid.x(point)),
+                                                            in_pixels(sparse_grid.y(point))))));
+    return;
+  }
+  // The air's colour changes slowly, so it is blended from the first row to the last.
+  for (int column = 0; column < tile_width; column += lanes) {
+    const Floats x = to_floats(counting_from(column));
+    const Colors top = air_along(x, all(0.0F));
+    const Colors bottom = air_along(x, all(tile_height - 1.0F));
+    for (int row = 0, point = column; row < tile_height; ++row, point += tile_width) {
+      if (!hits.any_at(point)) continue;
+      colors.set(point,
+                 light_at(point, blend(top, bottom,
+                                       all(static_cast<float>(row) * (1.0F / (tile_height - 1))))));
+    }
+  }
+  for (int point = 0; point < tile_pixels; point += lanes)
+    colors.set(point, displayed(colors[point]));
+}
+
+}  // namespace crashreel::raster::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
