@@ -18,9 +18,9 @@ constexpr double glare_housing_depth = 0.45;
 // in front dims it gradually.
 struct GlareSource {
   Halo halo{};
+  Halo fog_glow{};
   double disc = 0;
   float hidden_above = 0;  ///< An inverse depth.
-  double fog_glow = 0;     ///< The peak of a second and wider halo, of lit fog.
   std::array<float, source_samples> seen{};
 };
 
@@ -49,6 +49,10 @@ Halo halo_of(const Vec2& middle, double core, double radius, const Rgb& color, d
           {scaled[0], scaled[1], scaled[2]}};
 }
 
+bool is_visible(const Halo& halo) {
+  return std::max({halo.color.red, halo.color.green, halo.color.blue}) > 1e-4F;
+}
+
 std::optional<GlareSource> glare_of_lamp(const Lamp& lamp, const Daylight& day, Size size,
                                          const Projector& projector) {
   const Vec3 camera = projector.to_camera(lamp.to_world.translation());
@@ -56,21 +60,28 @@ std::optional<GlareSource> glare_of_lamp(const Lamp& lamp, const Daylight& day, 
   const double distance = camera.norm();
   const double lux =
       candelas_toward(lamp, (projector.eye - lamp.to_world.translation()) / distance) /
-      (distance * distance) * std::exp(-day.extinction * distance);
-  const double share_of_white = lux * day.exposure / pi;
-  // The halo grows far more slowly than the light, so that near lamps do not fill the picture.
-  const double core =
-      std::min(0.017 * std::pow(share_of_white, 0.27) * projector.scale, 0.014 * size.height);
-  if (!(core > 0.1)) return {};
-  // One that is smaller than a pixel would twinkle, so it is dimmed instead.
-  const double drawn = std::max(core, 1.0);
+      (distance * distance);
   const bool white_light = lamp.kind == LampKind::street || lamp.kind == LampKind::head;
-  const double peak = (white_light ? 3 : 1.4) * (core * core - 0.01) / (drawn * drawn);
+  // The halo grows far more slowly than the light, so that near lamps do not fill the picture.
+  const auto halo_for = [&](double light, double widening, double peak) {
+    const double core = std::min(
+        0.017 * std::pow(light * day.exposure / pi, 0.27) * projector.scale, 0.014 * size.height);
+    // One that is smaller than a pixel would twinkle, so it is dimmed instead.
+    const double drawn = std::max(core * widening, 1.0);
+    const double share = std::clamp((core * core - 0.01) / 0.99, 0.0, 1.0);
+    return halo_of(projector.to_picture(camera), drawn, 14 * drawn / std::sqrt(widening),
+                   to_linear(lamp.color), peak * share);
+  };
+  // Fog that is lit glows most when about a third of the light comes through.
+  const double depth = day.extinction * distance;
+  const Halo halo = halo_for(lux * std::exp(-depth), 1, white_light ? 3 : 1.4);
+  const Halo glow = halo_for(lux, 6, 0.5 * depth * std::exp(-depth));
+  if (!is_visible(halo) && !is_visible(glow)) return {};
   return GlareSource{
-      .halo = halo_of(projector.to_picture(camera), drawn, 14 * drawn, to_linear(lamp.color), peak),
+      .halo = halo,
+      .fog_glow = glow,
       .disc = std::max(glare_lens_radius * projector.pixels_per_metre(camera.z()), 1.5),
-      .hidden_above = static_cast<float>(1 / (camera.z() - glare_housing_depth)),
-      .fog_glow = std::min(0.12 * std::sqrt(share_of_white) * day.extinction * distance * 8, 0.25)};
+      .hidden_above = static_cast<float>(1 / (camera.z() - glare_housing_depth))};
 }
 
 std::optional<GlareSource> glare_of_sun(const Daylight& day, const Projector& projector) {
@@ -131,6 +142,11 @@ void find_hidden_samples(const Frame& frame, std::vector<GlareSource>& sources) 
                   [&](auto& tile) { tile.push_back(&source); });
   }
   const auto hide = [&](const Primitive& primitive, float opacity) {
+    const int area = (primitive.right - primitive.left) * (primitive.bottom - primitive.top);
+    if (area / tile_pixels > std::ssize(sources)) {
+      for (GlareSource& source : sources) hide_behind(primitive, opacity, source);
+      return;
+    }
     for_each_tile(primitive.left, primitive.top, primitive.right, primitive.bottom,
                   [&](const auto& tile) {
                     for (GlareSource* source : tile) hide_behind(primitive, opacity, *source);
@@ -170,14 +186,9 @@ Glare find_glare(const Frame& frame, std::span<const Lamp* const> lamps, const D
   for (const GlareSource& source : sources) {
     const float seen =
         std::accumulate(source.seen.begin(), source.seen.end(), 0.0F) / source_samples;
-    if (seen == 0) continue;
-    const Halo& halo = source.halo;
-    const Vec2 middle(halo.middle[0], halo.middle[1]);
-    const Rgb color(halo.color.red, halo.color.green, halo.color.blue);
-    add_to_bands(halo_of(middle, halo.core, halo.radius, color, color.maxCoeff() * seen), glare);
-    if (source.fog_glow > 0) {
-      add_to_bands(halo_of(middle, 7 * halo.core, 40 * halo.core, color, source.fog_glow * seen),
-                   glare);
+    for (Halo halo : {source.halo, source.fog_glow}) {
+      halo.color = halo.color * seen;
+      if (is_visible(halo)) add_to_bands(halo, glare);
     }
   }
   return glare;

@@ -88,7 +88,7 @@ HWY_INLINE AddedLight light_of_lamps(const Frame& frame, const TileLamps& lamps,
   // Walls and undersides also take what the ground reflects.
   const Floats bounce = all(0.12F) * (all(1.0F) - points.normal.z);
   Floats returned = all(0.0F);
-  for (const auto& [lamp, peak] : lamps.near) {
+  for (const auto& [lamp, peak, shadowed] : lamps.near) {
     const Points step{all(lamp->place[0]) - points.place.x, all(lamp->place[1]) - points.place.y,
                       all(lamp->place[2]) - points.place.z};
     const Floats square = dot(step, step) + all(1e-4F);
@@ -115,7 +115,7 @@ HWY_INLINE AddedLight light_of_lamps(const Frame& frame, const TileLamps& lamps,
                              : rise * per_length;
     facing = facing * between(facing * share * all(1 / least_lux) - all(1.0F), 0, 1);
     facing = hn::IfThenElseZero(counts, facing);
-    if (lamp->shadow_map >= 0) {
+    if (shadowed) {
       if (hn::AllFalse(floats, facing > all(0.0F))) continue;
       facing = facing * blend(all(1.0F),
                               lamp_visibility(frame, lamp->shadow_map, points.place, points.normal),

@@ -107,8 +107,39 @@ std::optional<ShadowCandidate> street_lamp_shadow(const Lamp& lamp, std::span<co
                          {.to_world = placement(place, attitude(0, pi / 2, 0)),
                           .half_width = street_shadow_spread,
                           .half_height = street_shadow_spread,
-                          .reach = 100},
+                          .reach = 100,
+                          .site_casts = false},
                          index};
+}
+
+// The box round `box` in other axes, which start at `origin`.
+Eigen::AlignedBox3f box_in_axes(const Eigen::AlignedBox3f& box, const Float3& origin,
+                                const std::array<Float3, 3>& axes) {
+  const Eigen::Vector3f step = box.center() - Eigen::Vector3f(origin.data());
+  const Eigen::Vector3f half = box.sizes() / 2;
+  Eigen::AlignedBox3f result;
+  for (int i = 0; i < 3; ++i) {
+    const Eigen::Vector3f axis(axes[static_cast<std::size_t>(i)].data());
+    result.min()[i] = axis.dot(step) - axis.cwiseAbs().dot(half);
+    result.max()[i] = axis.dot(step) + axis.cwiseAbs().dot(half);
+  }
+  return result;
+}
+
+bool may_shade(const LampShadow& shadow, const Eigen::AlignedBox3f& box) {
+  if (shadow.page.empty()) return false;
+  const Box3 own = box_in_axes(box, shadow.place, shadow.axes).cast<double>();
+  if (own.max().z() < 0.1) return false;
+  if (own.min().z() < 0.1) return true;
+  const Vec2 middle(shadow.page.size.width - 1, shadow.page.size.height - 1);
+  Box3 on_page;
+  for (const double distance : {own.min().z(), own.max().z()}) {
+    // A lookup steps up to a texel off its surface.
+    const double scale = shadow.texels_per_tangent / distance;
+    on_page.extend(at_height(middle / 2 + in_plan(own.min()) * scale - Vec2(2, 2), 1 / distance));
+    on_page.extend(at_height(middle / 2 + in_plan(own.max()) * scale + Vec2(2, 2), 1 / distance));
+  }
+  return shadow.page.light_in(on_page, 0) != Sunlight::all_lit;
 }
 
 // At least the lamp's greatest intensity toward the box, or 0 if it gives no light there.
@@ -118,11 +149,8 @@ float peak_within(const LampInView& lamp, const Eigen::AlignedBox3f& box, float 
   if (square >= lamp.reach * lamp.reach) return 0;
   float peak = lamp.intensity;
   if (lamp.table != nullptr) {
-    const Eigen::AlignedBox3f part = box.intersection(lamp.lit);
-    const Eigen::Map<const Eigen::Matrix3f> axes(lamp.axes[0].data());
-    const Eigen::Vector3f middle = axes.transpose() * (part.center() - place);
-    const Eigen::Vector3f half = axes.transpose().cwiseAbs() * part.sizes() / 2;
-    peak *= lamp.table->peak_toward(middle - half, middle + half);
+    const Eigen::AlignedBox3f own = box_in_axes(box.intersection(lamp.lit), lamp.place, lamp.axes);
+    peak *= lamp.table->peak_toward(own.min(), own.max());
   }
   return peak > least_lux * square ? peak : 0;
 }
@@ -203,10 +231,14 @@ TileLamps lamps_within(const Frame& frame, const PlaceBox& box) {
   visit_lamps(*frame.lamps, box, [&](const LampInView& lamp, const Eigen::AlignedBox3f& places) {
     const float peak = peak_within(lamp, places, frame.lamps->least_lux);
     if (peak == 0) return true;
-    tile.near.push_back({&lamp, peak});
+    const bool shadowed =
+        lamp.shadow_map >= 0 &&
+        may_shade(frame.shadows->lamps[static_cast<std::size_t>(lamp.shadow_map)], places);
+    tile.near.push_back({&lamp, peak, shadowed});
     const float square = places.squaredExteriorDistance(Eigen::Vector3f(lamp.place.data()));
-    tile.has_edges = tile.has_edges || lamp.kind == LampKind::head || lamp.shadow_map >= 0 ||
-                     places.sizes().squaredNorm() > square;
+    const bool bright = peak > 20 * frame.lamps->least_lux * square;
+    const bool curved = bright && 3 * places.sizes().squaredNorm() > square;
+    tile.has_edges = tile.has_edges || shadowed || curved;
     return true;
   });
   return tile;

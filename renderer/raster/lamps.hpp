@@ -46,7 +46,8 @@ struct FrameLamps {
 struct TileLamps {
   struct Near {
     const LampInView* lamp = nullptr;
-    float peak = 0;  ///< At least its greatest intensity toward the tile.
+    float peak = 0;         ///< At least its greatest intensity toward the tile.
+    bool shadowed = false;  ///< Its shadow map may hold something that shades the tile.
   };
   boost::container::small_vector<Near, 32> near{};
   bool has_edges = false;

@@ -83,6 +83,7 @@ TEST(LampLight, HeadlampsCastShadows) {
   Moment moment{.lamps = {headlamp_at({0, 0, 0.7})}};
   const Image open = night_picture(site, moment, view);
   moment.meshes.push_back(upright_board(10, 0, 0.5, 2));
+  moment.meshes.back().vehicle = 1;
   const Image blocked = night_picture(site, moment, view);
   const Image dark = night_picture(site, {}, view);
   EXPECT_GT(linear_green(open, view, {16, 0, 0}), 3 * linear_green(dark, view, {16, 0, 0}));
@@ -108,7 +109,7 @@ TEST(LampLight, AHaloFadesAsItsLampIsHidden) {
   const auto halo = [&](double heading, double edge) {
     const Moment moment{.meshes = {upright_board(10, edge - 1, 1, 4, Finish::rubber)},
                         .lamps = {headlamp_at({20, 0, 3}, heading)}};
-    return linear_green(night_picture(site_at_night(), moment, view), view, {20, 0.2, 3});
+    return linear_green(night_picture(site_at_night(), moment, view), view, {20, 0.16, 3});
   };
   const double none = halo(0, -0.1);
   const double whole = halo(pi, -0.1) - none;
