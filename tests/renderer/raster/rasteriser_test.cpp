@@ -7,6 +7,7 @@
 #include <random>
 
 #include "crashreel/renderer/studio.hpp"
+#include "crashreel/scenes/light/daylight.hpp"
 #include "support.hpp"
 
 namespace crashreel {
@@ -298,11 +299,17 @@ TEST(Rasteriser, AVehicleShadesARoofBelowItButNotOneAbove) {
   for (const double height : {-0.5, 0.5}) {
     const Vec3 on_ray = middle + Light{}.sun.cast<double>() / Light{}.sun.z() * height * 7;
     Site site;
-    site.objects.push_back({.parts = {level_square(on_ray, 0.4, white)}});
+    Placed roof = level_square(on_ray, 0.4, white);
+    Mesh matte = *roof.mesh;
+    matte.materials = {{rgb(0xc8c8c8)}};
+    roof.mesh = std::make_shared<Mesh>(matte);
+    site.objects.push_back({.parts = {roof}});
     const int green =
         channel(painted(site, moment, from_above()), 100 + static_cast<int>(on_ray.x() * 10),
                 100 - static_cast<int>(on_ray.y() * 10), 8);
-    EXPECT_NEAR(green, height < 0 ? 255 * 0.53 : 255, 2) << height;
+    const Daylight day = daylight_of({});
+    const float share = height < 0 ? day.sky[1] / level_illuminance(day)[1] : 1;
+    EXPECT_NEAR(green, 255 * to_srgb(to_linear(200 / 255.0F) * share), 2) << height;
   }
 }
 
@@ -347,12 +354,12 @@ TEST(Rasteriser, AnAerialImageLiesWhereItsTransformSaysAndAveragesFromAfar) {
   for (std::size_t i = 0; i < aerial.image.pixels.size(); ++i) {
     const bool chequer = (i + i / 512) % 2 == 0;
     aerial.image.pixels[i] =
-        i < std::size_t{512} * 256 ? 0xffff0000 : (chequer ? 0xffffffff : 0xff000000);
+        i < std::size_t{512} * 256 ? 0xffe00000 : (chequer ? 0xffffffff : 0xff000000);
   }
   aerial.to_pixels = Eigen::Translation2d(0, 256) * Eigen::Scaling(64.0, -64.0);
   const Image image = painted(
       {.ground_color = black, .aerial = std::make_shared<AerialImage>(aerial)}, {}, from_above());
-  EXPECT_EQ(image.row(80)[140], 0xffff0000);
+  EXPECT_EQ(image.row(80)[140], 0xffe00000);
   EXPECT_EQ(image.row(80)[90], 0xff000000);
   for (int x = 110; x < 170; ++x) EXPECT_NEAR(channel(image, x, 120, 8), 128, 2);
 }

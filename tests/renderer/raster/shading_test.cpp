@@ -228,7 +228,9 @@ TEST(Shading, TheSkyIsTheDaylightsOwnAndTheSunIsWhereItIsSaidToBe) {
     EXPECT_NEAR(color_at(sky, 2 * y, y).blue, expected.blue, 1.0 / 255) << y;
   }
   const View toward{Vec3::Zero(), 0.28, 0.13, 0, 200, {}, {320, 180}};
-  const Image image = shaded({.ground_shown = false, .light = light}, {}, toward);
+  // So dark an exposure leaves only the disc white.
+  const Image image =
+      shaded({.ground_shown = false, .light = {.sun = light.sun, .exposure = -2}}, {}, toward);
   Vec3 sum = Vec3::Zero();
   for (int y = 0; y < toward.size.height; ++y) {
     for (int x = 0; x < toward.size.width; ++x) {
