@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <utility>
 
 #include "crashreel/scenes/clouds/ground_filter.hpp"
@@ -21,6 +22,8 @@ constexpr double samples_across_cell = 6;
 constexpr float ground_band = 0.15F;
 // Points within this height above the band show that something stands there.
 constexpr float clutter_band = 2;
+// Points within this height of their median are averaged.
+constexpr double level_band = 0.04;
 constexpr int tile_side = GroundTile::side;
 
 bool has_classified_ground(const Cloud& cloud) {
@@ -64,7 +67,7 @@ void add_to_tiles(const Cloud& cloud, bool classified, GroundGrid& grid) {
   }
 }
 
-// Calls `visit(x, y, quarter, place)` with the cell of each sampled point that may be ground.
+// Calls `visit(x, y, place)` for each sampled point that may be ground. x and y count half cells.
 template <class Visit>
 void sample_tile(const GroundGrid& grid, const GroundTile& tile, double ceiling,
                  const Visit& visit) {
@@ -81,7 +84,7 @@ void sample_tile(const GroundGrid& grid, const GroundTile& tile, double ceiling,
       const std::int64_t x = half[0] - 2 * tile.first[0];
       const std::int64_t y = half[1] - 2 * tile.first[1];
       if (x < 0 || y < 0 || x / 2 >= tile_side || y / 2 >= tile_side) continue;
-      visit(x / 2, y / 2, x % 2 + y % 2 * 2, point.place);
+      visit(x, y, point.place);
     }
   };
   for (const CloudBlock* block : tile.classified) sample(*block, true);
@@ -94,8 +97,9 @@ Eigen::ArrayXXf empty_cells(Eigen::Index rows = tile_side, Eigen::Index columns 
 
 void find_lowest(const GroundGrid& grid, GroundTile& tile) {
   std::vector<std::vector<float>> cells(GroundTile::cells);
-  sample_tile(grid, tile, HUGE_VAL, [&](auto x, auto y, auto, const Vec3& place) {
-    cells[static_cast<std::size_t>(y * tile_side + x)].push_back(static_cast<float>(place.z()));
+  sample_tile(grid, tile, HUGE_VAL, [&](auto x, auto y, const Vec3& place) {
+    cells[static_cast<std::size_t>(y / 2 * tile_side + x / 2)].push_back(
+        static_cast<float>(place.z()));
   });
   tile.lowest = tile.firm = empty_cells();
   const auto close = static_cast<float>(0.05 + 0.1 * grid.cell_size);
@@ -189,23 +193,47 @@ Vec3 robust_mean(std::vector<Vec3>& points) {
   Vec3 sum = Vec3::Zero();
   int count = 0;
   for (const Vec3& point : points) {
-    if (std::abs(point.z() - middle->z()) > 0.04) continue;
+    if (std::abs(point.z() - middle->z()) >= level_band) continue;
     sum += point - *middle;
     ++count;
   }
   return *middle + sum / count;
 }
 
-void average_ground(const GroundGrid& grid, GroundTile& tile) {
-  struct Quarter {
-    std::vector<Vec3> ground{};
-    std::size_t clutter = 0;
+struct CellQuarter {
+  std::vector<Vec3> ground{};
+  std::size_t clutter = 0;
+  std::optional<Vec3> clear_mean{};  // If little stands in it.
+};
+
+// The foot of a wall or a wheel is within the band too, and would raise the ground. So where
+// something stands, only points that are level with a clear quarter beside it count.
+std::optional<Vec3> quarter_mean(const std::vector<CellQuarter>& quarters, int x, int y) {
+  constexpr int side = 2 * tile_side;
+  const auto at = [&](int column, int row) -> const CellQuarter& {
+    const auto index = std::clamp(row, 0, side - 1) * side + std::clamp(column, 0, side - 1);
+    return quarters[static_cast<std::size_t>(index)];
   };
-  std::vector<Quarter> quarters(4 * GroundTile::cells);
+  if (at(x, y).clear_mean || at(x, y).ground.empty()) return at(x, y).clear_mean;
+  for (int i = 0; i < 9; ++i) {
+    const std::optional<Vec3>& beside = at(x - 1 + i % 3, y - 1 + i / 3).clear_mean;
+    if (!beside) continue;
+    std::vector<Vec3> level = at(x, y).ground;
+    std::erase_if(level,
+                  [&](const Vec3& point) { return std::abs(point.z() - beside->z()) > 0.02; });
+    if (!level.empty()) return robust_mean(level);
+  }
+  return {};
+}
+
+void average_ground(const GroundGrid& grid, GroundTile& tile) {
+  std::vector<CellQuarter> quarters(4 * GroundTile::cells);
   const Eigen::ArrayXXf tops = ground_tops(grid, tile);
   const double ceiling = tile.unclassified.empty() ? HUGE_VAL : tops.maxCoeff() + clutter_band;
-  sample_tile(grid, tile, ceiling, [&](auto x, auto y, auto corner, const Vec3& place) {
-    Quarter& quarter = quarters[static_cast<std::size_t>(4 * (y * tile_side + x) + corner)];
+  sample_tile(grid, tile, ceiling, [&](auto column, auto row, const Vec3& place) {
+    CellQuarter& quarter = quarters[static_cast<std::size_t>(row * 2 * tile_side + column)];
+    const auto x = column / 2;
+    const auto y = row / 2;
     const bool too_low = place.z() < tile.ground(x, y) - ground_band;
     if (tile.unclassified.empty() || (!too_low && place.z() <= tops(x, y))) {
       quarter.ground.push_back(place);
@@ -213,11 +241,22 @@ void average_ground(const GroundGrid& grid, GroundTile& tile) {
       ++quarter.clutter;
     }
   });
-  for (std::size_t i = 0; i < quarters.size(); ++i) {
-    if (i % 4 == 0) tile.first_mean.push_back(static_cast<std::uint16_t>(tile.means.size()));
-    // The foot of a wall or a wheel is within the band too, and would raise the ground.
-    if (quarters[i].ground.size() > quarters[i].clutter) {
-      tile.means.push_back(robust_mean(quarters[i].ground));
+  for (CellQuarter& quarter : quarters) {
+    if (quarter.ground.size() <= quarter.clutter) continue;
+    const Vec3 mean = robust_mean(quarter.ground);
+    const auto is_level = [&](const Vec3& point) {
+      return std::abs(point.z() - mean.z()) < level_band;
+    };
+    if (std::cmp_greater(std::ranges::count_if(quarter.ground, is_level), quarter.clutter)) {
+      quarter.clear_mean = mean;
+    }
+  }
+  for (int cell = 0; cell < tile_side * tile_side; ++cell) {
+    tile.first_mean.push_back(static_cast<std::uint16_t>(tile.means.size()));
+    for (int i = 0; i < 4; ++i) {
+      const auto mean =
+          quarter_mean(quarters, cell % tile_side * 2 + i % 2, cell / tile_side * 2 + i / 2);
+      if (mean) tile.means.push_back(*mean);
     }
   }
   tile.first_mean.push_back(static_cast<std::uint16_t>(tile.means.size()));
