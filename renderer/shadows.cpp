@@ -64,33 +64,42 @@ void add_cast_edge(Ring& ring, const Vec3& from, const Vec3& to, const Vec2& end
   ring.push_back(end);
 }
 
-// The strip behind each edge from which the ground falls away more steeply than the sun's rays.
 void add_crest_shadows(const Ground& ground, const Vec3& sun, std::vector<Ring>& rings) {
-  const Tin& tin = ground.surface();
   // Those of a dense survey's roughness would only swell the file.
   const double shortest =
       is_dense(ground) ? std::max(2.0, ground.bounds().sizes().norm() / 200) : 0.3;
-  const auto is_sunlit = [&](std::size_t face) {
-    return face == no_face || area_normal(tin.points, tin.triangles[face]).dot(sun) >= 0;
-  };
-  for (std::size_t face = 0; face < ground.surveyed_triangles(); ++face) {
-    if (is_sunlit(face)) continue;
-    for (std::size_t side = 0; side < 3; ++side) {
-      const Vec3 from = tin.points[tin.triangles[face][side]] + Vec3(0, 0, 0.002);
-      const Vec3 to = tin.points[tin.triangles[face][(side + 1) % 3]] + Vec3(0, 0, 0.002);
-      const bool sunward = cross(in_plan(Vec3(to - from)), in_plan(sun)) < 0;
-      if (!sunward || !is_sunlit(tin.neighbours[face][side])) continue;
-      const Vec2 first = cast(to, ground, sun);
-      const Vec2 last = cast(from, ground, sun);
-      if (std::max((first - in_plan(to)).norm(), (last - in_plan(from)).norm()) < shortest)
-        continue;
-      Ring& ring = rings.emplace_back(Ring{in_plan(from), in_plan(to), first});
-      add_cast_edge(ring, to, from, last, ground, sun);
-    }
+  for (const Crest& crest : crests_of(ground, sun)) {
+    const Vec3 from = crest.from + Vec3(0, 0, 0.002);
+    const Vec3 to = crest.to + Vec3(0, 0, 0.002);
+    const Vec2 first = cast(to, ground, sun);
+    const Vec2 last = cast(from, ground, sun);
+    if (std::max((first - in_plan(to)).norm(), (last - in_plan(from)).norm()) < shortest) continue;
+    Ring& ring = rings.emplace_back(Ring{in_plan(from), in_plan(to), first});
+    add_cast_edge(ring, to, from, last, ground, sun);
   }
 }
 
 }  // namespace
+
+std::vector<Crest> crests_of(const Ground& ground, const Vec3& to_sun) {
+  const Tin& tin = ground.surface();
+  const auto is_sunlit = [&](std::size_t face) {
+    return face == no_face || area_normal(tin.points, tin.triangles[face]).dot(to_sun) >= 0;
+  };
+  std::vector<Crest> crests;
+  for (std::size_t face = 0; face < ground.surveyed_triangles(); ++face) {
+    if (is_sunlit(face)) continue;
+    const auto corner = [&](std::size_t i) { return tin.points[tin.triangles[face][i % 3]]; };
+    const auto [low, high] = std::minmax({corner(0).z(), corner(1).z(), corner(2).z()});
+    for (std::size_t side = 0; side < 3; ++side) {
+      const bool sunward =
+          cross(in_plan(Vec3(corner(side + 1) - corner(side))), in_plan(to_sun)) < 0;
+      if (sunward && is_sunlit(tin.neighbours[face][side]))
+        crests.push_back({corner(side), corner(side + 1), high - low});
+    }
+  }
+  return crests;
+}
 
 std::vector<Ring> ground_shadow(const Placed& caster, const Ground& ground, const Light& light) {
   if (caster.overlaid) return {};

@@ -5,6 +5,9 @@
 #include <memory>
 #include <utility>
 
+#include "crashreel/renderer/projection/ground_patches.hpp"
+#include "crashreel/renderer/shadows.hpp"
+
 namespace crashreel::raster {
 namespace {
 
@@ -24,6 +27,20 @@ std::vector<HalfSpace> pulled_back(std::vector<HalfSpace> sides, const Transform
     side.w() = offset;
   }
   return sides;
+}
+
+// At the foot of a slope, the slope itself is too close to be told from the ground that it shades.
+// A sheet that hangs underground from its crest is not.
+void hang_curtains(const Ground& ground, const Vec3& to_sun, Mesh& mesh) {
+  for (const auto& [from, to, fall] : crests_of(ground, to_sun)) {
+    const double to_bottom = std::max(from.z(), to.z()) - ground.bounds().min().z() + 0.5;
+    const Vec3 down(0, 0, -std::min(to_bottom, fall < 0.3 ? 2 * fall : 20 * fall));
+    const auto first = static_cast<std::uint32_t>(mesh.points.size());
+    for (const Vec3& corner : {from, to, Vec3(to + down), Vec3(from + down)})
+      mesh.bounds.extend(mesh.points.emplace_back(corner));
+    mesh.triangles.push_back({first, first + 1, first + 2});
+    mesh.triangles.push_back({first, first + 2, first + 3});
+  }
 }
 
 }  // namespace
@@ -137,6 +154,7 @@ Placed sun_blocking_ground(const Ground& ground, const Vec3& to_sun) {
       corner = renumbered[corner];
     }
   }
+  if (!is_dense(ground)) hang_curtains(ground, to_sun, *mesh);
   return {std::move(mesh)};
 }
 
