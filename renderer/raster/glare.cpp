@@ -74,7 +74,7 @@ std::optional<GlareSource> glare_of_lamp(const Lamp& lamp, const Daylight& day, 
   };
   // Fog that is lit glows most when about a third of the light comes through.
   const double depth = day.extinction * distance;
-  const Halo halo = halo_for(lux * std::exp(-depth), 1, white_light ? 3 : 1.4);
+  const Halo halo = halo_for(lux * std::exp(-depth), white_light ? 1 : 1.5, white_light ? 3 : 1.2);
   const Halo glow = halo_for(lux, 6, 0.5 * depth * std::exp(-depth));
   if (!is_visible(halo) && !is_visible(glow)) return {};
   return GlareSource{
@@ -100,6 +100,23 @@ void hide_behind(const Primitive& primitive, float opacity, GlareSource& source)
       y + source.disc < primitive.top || y - source.disc > primitive.bottom + 1) {
     return;
   }
+  const Slope& slope = primitive.inverse_depth;
+  const auto inverse_depth_at = [&](double right, double down) {
+    return slope.at_corner + slope.per_x * (right - primitive.left - 0.5) +
+           slope.per_y * (down - primitive.top - 0.5);
+  };
+  const auto leaves_disc_out = [&](const EdgeFunction& edge) {
+    const double reach = (std::abs(edge.a) + std::abs(edge.b)) * (source.disc + 1);
+    return (edge.a * double{source.halo.middle[0]} + edge.b * double{source.halo.middle[1]} +
+            reach) *
+                   subpixels +
+               static_cast<double>(edge.c) <
+           0;
+  };
+  const double nearest =
+      inverse_depth_at(x, y) + (std::abs(slope.per_x) + std::abs(slope.per_y)) * source.disc;
+  if (nearest <= source.hidden_above || std::ranges::any_of(primitive.edges, leaves_disc_out))
+    return;
   for (std::size_t i = 0; i < source_samples; ++i) {
     const Vec2 place = sample_place(source, i);
     const auto sub_x = static_cast<std::int64_t>(place.x() * subpixels);
@@ -107,12 +124,10 @@ void hide_behind(const Primitive& primitive, float opacity, GlareSource& source)
     const auto inside = [&](const EdgeFunction& edge) {
       return edge.a * sub_x + edge.b * sub_y + edge.c >= 0;
     };
-    if (!std::ranges::all_of(primitive.edges, inside)) continue;
-    const Slope& slope = primitive.inverse_depth;
-    const double inverse_depth = slope.at_corner +
-                                 slope.per_x * (place.x() - primitive.left - 0.5) +
-                                 slope.per_y * (place.y() - primitive.top - 0.5);
-    if (inverse_depth > source.hidden_above) source.seen[i] = std::min(source.seen[i], 1 - opacity);
+    if (std::ranges::all_of(primitive.edges, inside) &&
+        inverse_depth_at(place.x(), place.y()) > source.hidden_above) {
+      source.seen[i] = std::min(source.seen[i], 1 - opacity);
+    }
   }
 }
 

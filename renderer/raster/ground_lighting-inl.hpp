@@ -35,13 +35,11 @@ struct GroundLight {
   TileBuffer<float> sky_seen;
   bool has_lamps;
   ColorBuffer lamps;
+  TileBuffer<float> returned;  ///< As in `LampLight`.
 };
 
-/// `painted` is the share of each point that is road paint. It may be null, and is read only if
-/// there are lamps.
 inline void find_ground_light(const Frame& frame, const TileLight& light, const GroundHits& hits,
-                              const GroundPlaces& places, const TileBuffer<float>* painted,
-                              GroundLight& falling) {
+                              const GroundPlaces& places, GroundLight& falling) {
   falling.has_lamps = !light.lamps.empty();
   for (int point = 0; point < places.points; point += lanes) {
     if (!hits.any_at(point)) continue;
@@ -50,11 +48,9 @@ inline void find_ground_light(const Frame& frame, const TileLight& light, const 
     falling.sun_seen.set(point, seen.sun);
     falling.sky_seen.set(point, seen.sky);
     if (!falling.has_lamps) continue;
-    const Floats retroreflection =
-        painted != nullptr ? (*painted)[point] * all(paint_retroreflection) : all(0.0F);
-    falling.lamps.set(point, light_of_lamps<true>(frame, light.lamps, points,
-                                                  {all(0.0F), retroreflection, seen.sky})
-                                 .diffuse);
+    const LampLight lamps = light_of_lamps<true>(frame, light.lamps, points, all(0.0F), seen.sky);
+    falling.lamps.set(point, lamps.diffuse);
+    falling.returned.set(point, lamps.returned);
   }
 }
 
@@ -64,9 +60,23 @@ inline void widen_ground_light(const GroundLight& sparse, GroundLight& full) {
   fill_in(sparse.sky_seen,
           [&](int pixel, Floats seen) HWY_ATTR { full.sky_seen.set(pixel, seen); });
   full.has_lamps = sparse.has_lamps;
-  if (sparse.has_lamps)
-    fill_in(sparse.lamps,
-            [&](int pixel, const Colors& light) HWY_ATTR { full.lamps.set(pixel, light); });
+  if (!sparse.has_lamps) return;
+  fill_in(sparse.lamps,
+          [&](int pixel, const Colors& light) HWY_ATTR { full.lamps.set(pixel, light); });
+  fill_in(sparse.returned,
+          [&](int pixel, Floats light) HWY_ATTR { full.returned.set(pixel, light); });
+}
+
+/// Adds what road paint sends back to headlamps. `painted` is the share of each point that is
+/// paint.
+inline void add_paint_shine(const GroundHits& hits, const TileBuffer<float>& painted, int points,
+                            GroundLight& falling) {
+  for (int point = 0; point < points; point += lanes) {
+    if (!hits.any_at(point) || hn::AllFalse(floats, painted[point] > all(0.0F))) continue;
+    falling.lamps.set(
+        point, falling.lamps[point] + retroreflected(falling.returned[point],
+                                                     painted[point] * all(paint_retroreflection)));
+  }
 }
 
 /// Turns the ground's own sRGB colours into finished levels, wherever there is ground.

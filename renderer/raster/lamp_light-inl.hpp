@@ -21,12 +21,18 @@ constexpr float paint_retroreflection = 0.6F;
 /// The observation angle at which half of that is left.
 constexpr float retroreflection_angle = 0.45F * std::numbers::pi_v<float> / 180;
 
-/// What lamps need to know of a material.
-struct LampResponse {
-  Floats spread;           ///< As in `Gloss`, or 0 for none.
-  Floats retroreflection;  ///< As `sign_retroreflection`.
-  Floats sky_seen;         ///< It stands in for the site's shadows under street lamps.
+/// As linear display values.
+struct LampLight : AddedLight {
+  Floats returned;  ///< By white that has a retroreflection of 1.
 };
+
+/// What white with this `retroreflection` adds. A sign in a beam is far brighter than white, and is
+/// held near it to keep its colours.
+HWY_INLINE Colors retroreflected(Floats returned, Floats retroreflection) {
+  const Floats whole = returned * retroreflection;
+  const Floats held = whole / (all(1.0F) + whole * all(0.8F));
+  return {held, held, held};
+}
 
 /// Looks up a `BeamTable`. `toward` is in world axes, and of any length.
 HWY_INLINE Floats beam_candelas(const LampInView& lamp, const Points& toward) {
@@ -77,14 +83,15 @@ HWY_INLINE Floats lamp_highlight(const SurfacePoints& points, const Points& to_l
   return between(cosine * all(8.0F), 0, 1) * blur / (off * off);
 }
 
+/// `spread` is as in `Gloss`, or 0 for none. `sky_seen` stands in for the site's shadows under
+/// street lamps.
 template <bool ground>
-HWY_INLINE AddedLight light_of_lamps(const Frame& frame, const TileLamps& lamps,
-                                     const SurfacePoints& points, const LampResponse& response) {
+HWY_INLINE LampLight light_of_lamps(const Frame& frame, const TileLamps& lamps,
+                                    const SurfacePoints& points, Floats spread, Floats sky_seen) {
   AddedLight light{all(black), all(black)};
-  if (lamps.empty()) return light;
+  if (lamps.empty()) return {light, all(0.0F)};
   const float least_lux = frame.lamps->least_lux;
-  const bool glossy = !ground && !hn::AllFalse(floats, response.spread > all(0.0F));
-  const bool returns = !hn::AllFalse(floats, response.retroreflection > all(0.0F));
+  const bool glossy = !ground && !hn::AllFalse(floats, spread > all(0.0F));
   // Walls and undersides also take what the ground reflects.
   const Floats bounce = all(0.12F) * (all(1.0F) - points.normal.z);
   Floats returned = all(0.0F);
@@ -122,18 +129,18 @@ HWY_INLINE AddedLight light_of_lamps(const Frame& frame, const TileLamps& lamps,
                               all(lamp->shadow_strength));
     }
     if (lamp->kind == LampKind::street) {
-      facing = facing * response.sky_seen;
+      facing = facing * sky_seen;
     } else if constexpr (!ground) {
       // A lamp lies inside its lens, and must not light the body round it.
       facing = facing * between(length * all(4.0F) - all(1.6F), 0, 1);
     }
     light.diffuse = light.diffuse + scaled(all(lamp->tint), facing * share);
     if (glossy) {
-      light.mirrored = light.mirrored +
-                       scaled(all(lamp->tint),
-                              facing * lamp_highlight(points, to_lamp, cosine, response.spread));
+      light.mirrored =
+          light.mirrored +
+          scaled(all(lamp->tint), facing * lamp_highlight(points, to_lamp, cosine, spread));
     }
-    if (returns && lamp->kind == LampKind::head) {
+    if (lamp->kind == LampKind::head) {
       const Points apart{to_lamp.x - points.to_eye.x, to_lamp.y - points.to_eye.y,
                          to_lamp.z - points.to_eye.z};
       const Floats half = all(retroreflection_angle * retroreflection_angle);
@@ -143,12 +150,8 @@ HWY_INLINE AddedLight light_of_lamps(const Frame& frame, const TileLamps& lamps,
   Floats exposure = all(frame.lighting.exposure * std::numbers::inv_pi_v<float>);
   if (!ground && frame.lamps->in_cab)
     exposure = exposure * between(points.distance - all(1.3F), 0.12F, 1);
-  light = {scaled(light.diffuse, exposure), scaled(light.mirrored, exposure)};
-  if (!returns) return light;
-  // A sign in a beam is far brighter than white. It is held near white, to keep its colours.
-  returned = returned * response.retroreflection * all(frame.lighting.exposure);
-  returned = returned / (all(1.0F) + returned * all(0.8F));
-  return {light.diffuse + Colors{returned, returned, returned}, light.mirrored};
+  return {{scaled(light.diffuse, exposure), scaled(light.mirrored, exposure)},
+          returned * all(frame.lighting.exposure)};
 }
 
 }  // namespace crashreel::raster::HWY_NAMESPACE

@@ -19,7 +19,8 @@ inline void shade_ground(const Frame& frame, const Tile& tile, const TilePaint& 
   TileBuffer<float> painted;
   color_ground(frame, paint, places, pattern, colors, light.lamps.empty() ? nullptr : &painted);
   GroundLight falling;
-  find_ground_light(frame, light, hits, places, &painted, falling);
+  find_ground_light(frame, light, hits, places, falling);
+  if (falling.has_lamps) add_paint_shine(hits, painted, places.points, falling);
   light_ground(frame, tile, falling, hits, places, colors);
 }
 

@@ -75,10 +75,12 @@ HWY_INLINE Colors light_from(const Frame& frame, const TileLight& light,
                     materials.are(Finish::foliage));
   const Colors leaving = reflected_light(
       frame.lighting, points, materials, seen.sun, seen.sky, [&](Floats spread) HWY_ATTR {
+        const LampLight lamps = light_of_lamps<false>(frame, light.lamps, points, spread, seen.sky);
+        if (light.lamps.empty()) return AddedLight(lamps);
         const Floats retroreflection =
             hn::IfThenElseZero(materials.are(Finish::retroreflective), all(sign_retroreflection));
-        return light_of_lamps<false>(frame, light.lamps, points,
-                                     {spread, retroreflection, seen.sky});
+        return AddedLight{lamps.diffuse + retroreflected(lamps.returned, retroreflection),
+                          lamps.mirrored};
       });
   return through_air(frame.lighting, leaving, points);
 }

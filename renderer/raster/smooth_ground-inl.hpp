@@ -83,7 +83,7 @@ inline bool paint_unbroken_ground(const Frame& frame, const Tile& tile, GroundHi
   GroundLight falling;
   if (even) {
     GroundLight sparse;
-    find_ground_light(frame, light, hits, places, nullptr, sparse);
+    find_ground_light(frame, light, hits, places, sparse);
     widen_ground_light(sparse, falling);
   }
   if (!scan_ground(frame, tile, {}, hits)) return false;
@@ -91,7 +91,9 @@ inline bool paint_unbroken_ground(const Frame& frame, const Tile& tile, GroundHi
   GroundPattern pattern;
   widen_pattern(sparse_pattern, pattern);
   if (even) {
-    color_ground(frame, paint, places, pattern, colors, nullptr);
+    TileBuffer<float> painted;
+    color_ground(frame, paint, places, pattern, colors, falling.has_lamps ? &painted : nullptr);
+    if (falling.has_lamps) add_paint_shine(hits, painted, tile_pixels, falling);
     light_ground(frame, tile, falling, hits, places, colors);
   } else {
     shade_ground(frame, tile, paint, light, hits, places, pattern, colors);

@@ -11,6 +11,7 @@
 #include "crashreel/scenes/geometry/box_tree.hpp"
 #include "crashreel/scenes/light/beam.hpp"
 #include "crashreel/scenes/light/daylight.hpp"
+#include "crashreel/scenes/roads/pavement.hpp"
 #include "crashreel/scenes/roadside/checks.hpp"
 #include "crashreel/scenes/roadside/extrusion.hpp"
 #include "crashreel/scenes/roadside/props.hpp"
@@ -50,7 +51,7 @@ class Verges {
     std::vector<Box3> boxes;
     for (const Decal& decal : site.decals) {
       if (decal.layer != Layer::road && decal.layer != Layer::shoulder) continue;
-      paved_.push_back(&decal.polygon);
+      paved_.push_back(&decal);
       Box3& box = boxes.emplace_back();
       for (const Vec2& point : decal.polygon.outline) box.extend(at_height(point, 0));
     }
@@ -59,13 +60,13 @@ class Verges {
 
   /// The step from a light to its post, or none if the verge is too far for an arm.
   [[nodiscard]] std::optional<Vec2> step_from(const Vec2& light) const {
-    if (!is_paved(light)) return Vec2::Zero();
+    if (!is_roadway(light)) return Vec2::Zero();
     constexpr int bearings = 24;
     for (int ring = 1; ring <= 12; ++ring) {
       Vec2 sum = Vec2::Zero();
       for (int i = 0; i < bearings; ++i) {
         const Vec2 way = Eigen::Rotation2Dd(2 * pi * i / bearings) * Vec2::UnitX();
-        if (sum.dot(way) >= 0 && !is_paved(light + 0.5 * ring * way)) sum += way;
+        if (sum.dot(way) >= 0 && !is_roadway(light + 0.5 * ring * way)) sum += way;
       }
       if (!sum.isZero()) return sum.normalized() * (0.5 * ring + 0.5);
     }
@@ -73,12 +74,17 @@ class Verges {
   }
 
  private:
-  [[nodiscard]] bool is_paved(const Vec2& place) const {
-    return std::ranges::any_of(tree_.meeting(Box3(at_height(place, 0))),
-                               [&](std::uint32_t i) { return contains(*paved_[i], place); });
+  [[nodiscard]] bool is_roadway(const Vec2& place) const {
+    const Decal* top = nullptr;
+    for (const std::uint32_t i : tree_.meeting(Box3(at_height(place, 0)))) {
+      const Decal& decal = *paved_[i];
+      if ((top == nullptr || decal.layer >= top->layer) && contains(decal.polygon, place))
+        top = &decal;
+    }
+    return top != nullptr && top->color != paving_color(Paving::sidewalk);
   }
 
-  std::vector<const Polygon*> paved_;
+  std::vector<const Decal*> paved_;
   BoxTree tree_;
 };
 
