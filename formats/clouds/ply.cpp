@@ -96,7 +96,7 @@ class PlyReader {
     const auto shows = [](const PlyProperty& property) {
       return property.field == PlyField::red || property.field == PlyField::intensity;
     };
-    return {std::ranges::any_of(elements_, has_faces),
+    return {vertices().count, std::ranges::any_of(elements_, has_faces),
             std::ranges::any_of(vertices().properties, shows)};
   }
 

@@ -91,7 +91,10 @@ bool is_scan(const std::filesystem::path& path, bool columns_named) {
   if (!is_readable(path)) return false;
   const InputFile input(path);
   const std::string_view bytes = input.bytes();
-  if (const auto ply = contents_if_ply(bytes)) return !ply->faces && ply->colors_or_intensities;
+  if (const auto ply = contents_if_ply(bytes)) {
+    constexpr std::size_t most_surveyed_points = 10'000;
+    return !ply->faces && (ply->colors_or_intensities || ply->points > most_surveyed_points);
+  }
   // These hold rows of numbers too.
   if (is_esri_grid(bytes) || extension_of(path) == ".obj") return false;
   return is_las(bytes) || is_e57(bytes) || extension_of(path) == ".ptx" ||

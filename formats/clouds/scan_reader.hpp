@@ -66,8 +66,8 @@ void for_each_part(const ScanReader& reader, const Progress& progress,
                    const std::function<void(std::size_t part)>& read_part);
 
 /// Whether the file holds everything that a scanner saw, and not only a survey of the ground:
-/// LAS, LAZ, PTS, PTX, or PLY or text whose points have colours or intensities. A table
-/// whose columns the user has named is a survey.
+/// LAS, LAZ, PTS, PTX, PLY or text whose points have colours or intensities, or PLY of many
+/// points and no faces. A table whose columns the user has named is a survey.
 bool is_scan(const std::filesystem::path& path, bool columns_named = false);
 
 /// Whether a file that is named as an input is a cloud. Bare points in PLY or `.xyz` count too.
@@ -78,6 +78,7 @@ inline bool is_las(std::string_view bytes) { return bytes.starts_with("LASF"); }
 ScanReader open_las(const InputFile& input, const std::string& file);
 
 struct PlyContents {
+  std::size_t points = 0;
   bool faces = false;
   bool colors_or_intensities = false;
 };
