@@ -1,7 +1,7 @@
 add_layer(formats)
 target_link_libraries(formats
   PUBLIC renderer nlohmann_json::nlohmann_json
-  PRIVATE OpenSSL::Crypto PNG::PNG PkgConfig::deflate PkgConfig::geographic PkgConfig::toml
+  PRIVATE JPEG::JPEG OpenSSL::Crypto PNG::PNG PkgConfig::deflate PkgConfig::geographic PkgConfig::toml
           PkgConfig::tinygltf pugixml::pugixml ${CMAKE_DL_LIBS})
 
 # See files/module.hpp.

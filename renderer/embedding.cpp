@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "crashreel/scenes/geometry/mesh_colors.hpp"
 #include "crashreel/scenes/light/daylight.hpp"
 
 namespace crashreel {
@@ -12,20 +13,11 @@ namespace {
 
 // 3840 pixels print at over 300 dpi across a landscape A4 or letter sheet.
 constexpr int print_pixels = 3840;
-// A photographed mesh with more faces than this is a scan, whose faces mean nothing as shapes.
-constexpr std::size_t most_photographed_faces = 50'000;
 
 bool has_photographed_mesh(const Site& site) {
-  std::size_t faces = 0;
-  for (const SiteObject& object : site.objects) {
-    for (const Placed& part : object.parts) {
-      const Mesh& mesh = *part.mesh;
-      if (std::ranges::count(mesh.materials, Finish::photographed, &Material::finish) > 0) {
-        faces += mesh.triangles.size();
-      }
-    }
-  }
-  return faces > most_photographed_faces;
+  return std::ranges::any_of(site.objects, [](const SiteObject& object) {
+    return !object.parts.empty() && is_photographed(*object.parts[0].mesh);
+  });
 }
 
 }  // namespace

@@ -6,10 +6,10 @@ set -euo pipefail
 declare -A groups=(
   [build]="g++ cmake ninja-build pkg-config libassimp-dev libavcodec-dev libavformat-dev libboost-dev
     libboost-program-options-dev libcairo2-dev libcgal-dev libdeflate-dev libeigen3-dev liberfa-dev
-    libfmt-dev libgdal-dev libgeographiclib-dev libgeos-dev libhwy-dev libmeshoptimizer-dev
-    libosmium2-dev libpango1.0-dev libpng-dev libpugixml-dev libssl-dev libswscale-dev libtbb-dev
-    libtinygltf-dev libtomlplusplus-dev nlohmann-json3-dev pybind11-dev python3-dev python3-numpy
-    zlib1g-dev fonts-inter fonts-dejavu-core"
+    libfmt-dev libgdal-dev libgeographiclib-dev libgeos-dev libhwy-dev libjpeg-dev
+    libmeshoptimizer-dev libosmium2-dev libpango1.0-dev libpng-dev libpugixml-dev libssl-dev
+    libswscale-dev libtbb-dev libtinygltf-dev libtomlplusplus-dev nlohmann-json3-dev
+    pybind11-dev python3-dev python3-numpy zlib1g-dev fonts-inter fonts-dejavu-core"
   [test]="libgtest-dev libgmock-dev libbenchmark-dev ffmpeg gdal-bin
     librsvg2-bin poppler-utils fonts-noto-core chromium chromium-driver munge slurmctld slurmd
     slurm-client iproute2 procps dpkg-dev file python3-pandas python3-pytest"

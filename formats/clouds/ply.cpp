@@ -9,6 +9,7 @@
 #include <cstring>
 #include <utility>
 
+#include "crashreel/formats/clouds/ply_rows.hpp"
 #include "crashreel/formats/clouds/scan_reader.hpp"
 #include "crashreel/formats/clouds/text_parts.hpp"
 #include "crashreel/formats/files/mapped_pages.hpp"
@@ -87,6 +88,33 @@ class PlyReader {
       for (std::size_t row = 0; &element == &points && row < points.count; ++row) {
         const Vec3 place = read_point(points).place;
         survey.add_point(place, line_);
+      }
+    }
+  }
+
+  void read(const TakePlyElement& take_element) {
+    std::ignore = vertices();
+    for (const PlyElement& element : elements_) {
+      std::vector<PlyColumn> columns;
+      for (const auto& [name, type, count_type, field] : element.properties) {
+        const bool fractional = type->other_name.starts_with("float");
+        columns.push_back({name, count_type != nullptr, fractional, type->size, binary_});
+      }
+      const TakePlyRow take_row = take_element(element.name, columns);
+      if (!take_row) read_others(element, nullptr);
+      PlyRow row;
+      for (std::size_t i = 0; take_row && i < element.count; ++i) {
+        start_row();
+        row.numbers.clear();
+        row.starts.assign(1, 0);
+        for (const PlyProperty& property : element.properties) {
+          for (std::size_t left = length_of(property); left > 0; --left) {
+            row.numbers.push_back(number(*property.type));
+          }
+          row.starts.push_back(row.numbers.size());
+        }
+        row.line = line_;
+        take_row(row);
       }
     }
   }
@@ -316,6 +344,10 @@ bool is_ply(std::string_view bytes) {
 void read_ply(std::string_view bytes, Survey& survey) {
   survey.kind = "PLY";
   PlyReader(bytes, survey.file).read(survey);
+}
+
+void read_ply_rows(std::string_view bytes, const std::string& file, const TakePlyElement& take) {
+  PlyReader(bytes, file).read(take);
 }
 
 PlyContents ply_contents(std::string_view bytes, const std::string& file) {

@@ -58,12 +58,17 @@ std::bitset<256> las_classes(const Value& list) {
 
 void take_ground_from_scans(SiteDraft& site) {
   const auto scans = std::exchange(site.ground_scans, {});
-  if (site.spec.terrain) return;
-  const Source source{scans.front()->facts().name};
+  if (!site.spec.terrain) take_ground_from(scans, {scans.front()->facts().name}, site);
+}
+
+}  // namespace
+
+void take_ground_from(const std::vector<std::shared_ptr<const Cloud>>& scans, const Source& source,
+                      SiteDraft& site) {
   ScanGround ground = find_ground(scans);
   Tin tin = delaunay(std::move(ground.points), {}, source);
   if (tin.triangles.empty()) {
-    site.log.notes.push_back(located(source, "no ground was found in the scan"));
+    site.log.notes.push_back(located(source, "no ground was found in it"));
     return;
   }
   site.log.notes.push_back(located(
@@ -80,8 +85,6 @@ void take_ground_from_scans(SiteDraft& site) {
     site.spec.ground_surface = SurfaceKind::plain;
   }
 }
-
-}  // namespace
 
 void read_cloud_table(const Value& table, SiteDraft& site) {
   const Fields fields(table, "[[cloud]]",

@@ -21,6 +21,13 @@
 
 namespace crashreel {
 
+/// A model of the site, with what the files beside it say of its coordinates.
+struct SiteModel {
+  ModelFile file{};
+  MapUnits units{};
+  std::optional<Vec2> origin_degrees{};
+};
+
 /// What the site's tables fill in, once for all the runs of a sweep.
 struct SiteDraft {
   SiteSpec spec{};
@@ -31,11 +38,14 @@ struct SiteDraft {
   SceneMap map{};
   /// What must wait for the terrain, which has the first say in the scene's map. In deck order.
   std::vector<std::function<void(SiteDraft&)>> waiting_for_map{};
-  /// By file and vertical axis, so that a row of one kind of tree is read once.
-  std::map<std::pair<std::filesystem::path, std::string>, ModelFile> models{};
   /// The scans that give the ground if nothing else does.
   std::vector<std::shared_ptr<const Cloud>> ground_scans{};
   Progress progress{};
+  /// By file and the keys that bear on reading it, so that a row of one kind of tree is read once.
+  std::map<std::pair<std::filesystem::path, std::string>, SiteModel> models{};
+  bool has_photographed_models = false;
+  std::vector<std::size_t> ground_models{};  ///< Those of the layout's that hold the site's ground.
+  std::string ground_model_file{};           ///< The last of them, for notes.
   /// By file and tilt.
   std::map<std::pair<std::filesystem::path, double>, std::shared_ptr<const Beam>> beams{};
 };
@@ -69,13 +79,18 @@ bool is_site_table(std::string_view key);
 void read_site_tables(const Value& root, SiteDraft& site);
 void read_scene_tables(const Value& root, SceneDraft& scene);
 
-/// The model that `file` names; `up`, if not null, names its vertical axis.
-ModelFile read_named_model(const Value& file, const Value* up, ReadLog& log);
+/// The model that `file` names. `up` and `front`, if not null, name its axes.
+ModelFile read_vehicle_model(const Value& file, const Value* up, const Value* front, ReadLog& log);
+/// Takes the file of `[terrain]` as a photographed mesh of the site.
+void read_terrain_mesh(const Value& table, SiteDraft& site);
+/// Gives the site the ground under these scans, or else a note that there is none.
+void take_ground_from(const std::vector<std::shared_ptr<const Cloud>>& scans, const Source& source,
+                      SiteDraft& site);
 
 /// The coordinate system that a `crs` key names.
 MapUnits read_crs(const Value& crs);
-/// Brings the last of the site's models from `crs` to the scene's map, once that is known.
-void place_model_on_map(const Value& crs, const Value* at, SiteDraft& site);
+/// Brings the last of the site's models from `frame` to the scene's map, once that is known.
+void place_model_on_map(const MapFrame& frame, const Value* at, SiteDraft& site);
 /// Lets files in degrees, which are read before the vehicles, take the grid of one of them.
 void offer_vehicle_grids(const Value& root, SceneMap& map);
 

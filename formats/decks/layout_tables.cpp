@@ -221,40 +221,12 @@ void read_polyline(const Value& table, SiteDraft& site) {
   add_layout_object(fields, std::move(line), site.spec.layout.polylines);
 }
 
-void read_placed_model(const Value& table, SiteDraft& site) {
-  const Fields fields =
-      object_fields(table, "[[model]]", {"file", "at", "heading", "scale", "up", "crs"});
-  const Value& file = fields.required("file");
-  const Value* up = fields["up"];
-  ModelFile& read = site.models[{file.path(), up != nullptr ? up->text() : ""}];
-  if (!read.mesh) read = read_named_model(file, up, site.log);
-
-  ModelSpec model{.mesh = read.mesh};
-  fields.read("at", model.at, &Value::point);
-  fields.read("heading", model.heading, &Value::bearing);
-  fields.read("scale", model.scale, &Value::number);
-  // Points on a grid are in the grid's unit, unless their file states one.
-  const Value* grid = fields["at"] == nullptr ? fields["crs"] : nullptr;
-  const std::optional<double> grid_unit = grid != nullptr ? read_crs(*grid).plan : std::nullopt;
-  model.scale *= read.unit.value_or(grid_unit.value_or(file.origin->conventions.unit));
-  add_layout_object(fields, std::move(model), site.spec.layout.models);
-  if (const Value* crs = fields["crs"]) place_model_on_map(*crs, fields["at"], site);
-}
-
 void read_zone(const Value& table, SiteDraft& site) {
   const Fields fields(table, "[[zone]]", {"name", "label", "outline", "holes"});
   ZoneSpec zone{.outline = places_of(fields.required("outline")), .source = fields.source()};
   fields.read("name", zone.name, &Value::text);
   fields.read("holes", zone.holes, rings_of);
   site.spec.layout.zones.push_back(std::move(zone));
-}
-
-ModelFile read_named_model(const Value& file, const Value* up, ReadLog& log) {
-  std::optional<UpAxis> axis;
-  if (up != nullptr) axis = up->choice<UpAxis>(std::array{"y", "z"});
-  ModelFile model = read_model(file.path(), file.source(), axis);
-  log.add(model);
-  return model;
 }
 
 }  // namespace crashreel

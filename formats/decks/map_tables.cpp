@@ -9,6 +9,7 @@
 
 #include "crashreel/formats/decks/deck_tables.hpp"
 #include "crashreel/formats/tables/text.hpp"
+#include "crashreel/scenes/geometry/mesh_colors.hpp"
 
 namespace crashreel {
 namespace {
@@ -26,7 +27,8 @@ void move_model_points(ModelSpec& model, const MapFrame& frame, SceneMap& map) {
   const Mat3 to_frame = model.scale * attitude(0, 0, model.heading);
   if (!map.admit(frame, in_plan(to_frame * model.mesh->bounds.center()))) return;
   const Mesh& old = *model.mesh;
-  Mesh mesh{old.points, old.triangles, old.materials, old.material_of, old.seams};
+  Mesh mesh = old;
+  mesh.normals.clear();
   for (const auto& seam : mesh.seams)
     mesh.points.insert(mesh.points.end(), seam.begin(), seam.end());
   for (Vec3& point : mesh.points) point = to_frame * point;
@@ -36,7 +38,9 @@ void move_model_points(ModelSpec& model, const MapFrame& frame, SceneMap& map) {
     for (Vec3& point : seam) point = mesh.points[next++];
   }
   mesh.points.resize(old.points.size());
-  model.mesh = std::make_shared<Mesh>(finish_mesh(std::move(mesh)));
+  transform_model(mesh, Eigen::Affine3d::Identity());
+  if (!is_photographed(mesh)) mesh = finish_mesh(std::move(mesh));
+  model.mesh = std::make_shared<Mesh>(std::move(mesh));
   model.scale = 1;
   model.heading = 0;
   if (!model.mesh->triangles.empty()) model.at.z = 0;
@@ -56,16 +60,8 @@ void read_scene_crs(const Value& crs, SiteDraft& site) {
   site.map.stated = true;
 }
 
-void place_model_on_map(const Value& crs, const Value* at, SiteDraft& site) {
-  const MapUnits units = read_crs(crs);
-  if (units.system.empty()) return;
+void place_model_on_map(const MapFrame& frame, const Value* at, SiteDraft& site) {
   ModelSpec& model = site.spec.layout.models.back();
-  if (at == nullptr && units.degrees) {
-    throw Error(crs.source(), "a model's own points cannot be in degrees",
-                "Give it at = [longitude, latitude], or name the grid that it is drawn on.");
-  }
-  const MapFrame frame =
-      frame_of(units, at != nullptr ? units.plan.value_or(1) : model.scale, model.source);
   if (at != nullptr) {
     const std::vector<Value> numbers = at->list_of(2, 3, "[x, y]");
     model.at.place = frame.unit * Vec2(numbers[0].number(), numbers[1].number());

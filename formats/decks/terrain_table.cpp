@@ -78,16 +78,29 @@ void refuse_cover_as_surface(const Fields& fields) {
       fmt::format(R"(For what the ground is made of, give cover = "{}".)", surface->text()));
 }
 
+// Keys that say how to triangulate ask for the mesh's points alone.
+bool is_terrain_photographed(const Fields& fields) {
+  const Value* data = fields.one_of({"file", "points"});
+  return data != nullptr && data->key == "file" && fields["method"] == nullptr &&
+         fields["breaklines"] == nullptr && is_colored_mesh(data->path(), data->source());
+}
+
 }  // namespace
 
 void read_terrain_table(const Value& table, SiteDraft& site) {
-  const Fields fields(table, "[terrain]",
-                      {"name", "file", "points", "units", "order", "surface", "method",
-                       "breaklines", "image", "crs", "image_crs", "color", "cover", "show"});
+  const Fields fields(
+      table, "[terrain]",
+      {"name", "file", "points", "units", "order", "surface", "method", "breaklines", "image",
+       "crs", "image_crs", "color", "cover", "show", "up", "offset"});
   refuse_cover_as_surface(fields);
   read_surface(fields, "cover", site.spec.ground_surface, site.spec.ground_color);
   fields.read("show", site.spec.ground_shown, &Value::boolean);
-  std::optional<Terrain> survey = read_survey(fields, site);
+  const bool photographed = is_terrain_photographed(fields);
+  for (const char* key : {"up", "offset"}) {
+    refuse_without(fields, key, photographed, "a textured or coloured mesh");
+  }
+  if (photographed) read_terrain_mesh(table, site);
+  std::optional<Terrain> survey = photographed ? std::nullopt : read_survey(fields, site);
   if (survey) {
     site.log.add(*survey);
     site.survey = {survey->tin.points.size(), survey->tin.triangles.size(), bounds_of(survey->tin)};

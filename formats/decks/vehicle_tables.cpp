@@ -15,9 +15,10 @@ namespace crashreel {
 namespace {
 
 Fields vehicle_fields(const Value& table) {
-  std::vector<std::string> keys{"name",     "label",  "tape",       "color",  "ghost", "model",
-                                "model_up", "body",   "tyre_marks", "trails", "crush", "start",
-                                "sensor",   "arrows", "headlamps",  "ies"};
+  std::vector<std::string> keys{"name",      "label",    "tape",        "color",  "ghost",
+                                "model",     "model_up", "model_front", "body",   "tyre_marks",
+                                "trails",    "crush",    "start",       "sensor", "arrows",
+                                "headlamps", "ies"};
   std::ranges::copy(tape_keys(), std::back_inserter(keys));
   std::ranges::copy(path_keys(), std::back_inserter(keys));
   std::ranges::copy(road_user_keys(), std::back_inserter(keys));
@@ -56,8 +57,10 @@ VehicleSpec read_looks(const Fields& fields, ReadLog& log) {
     }
   }
   if (const Value* shape = fields.one_of({"model", "body"})) {
-    vehicle.model = shape->key == "body" ? body_of_polylines(*shape)
-                                         : read_named_model(*shape, fields["model_up"], log).mesh;
+    vehicle.model =
+        shape->key == "body"
+            ? body_of_polylines(*shape)
+            : read_vehicle_model(*shape, fields["model_up"], fields["model_front"], log).mesh;
   }
   return vehicle;
 }

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "crashreel/formats/tables/text.hpp"
-#include "crashreel/formats/terrain/survey.hpp"
+#include "crashreel/scenes/error.hpp"
 
 namespace crashreel {
 namespace {
@@ -51,14 +51,6 @@ struct MeshText {
   }
 };
 
-void check_obj(MeshText text) {
-  for (Words words = text.next(); !words.empty(); words = text.next()) {
-    if (words.back().ends_with('\\')) continue;  // It goes on in the next line.
-    if (words[0] == "v") text.check_point(words);
-    if (words[0] == "f" && words.size() < 4) text.fail("a face has fewer than three corners");
-  }
-}
-
 void check_stl(MeshText text) {
   constexpr std::size_t head = 84;
   constexpr std::size_t facet = 50;
@@ -76,15 +68,8 @@ void check_stl(MeshText text) {
 
 }  // namespace
 
-void check_complete(std::string_view bytes, std::string_view extension, const std::string& file) {
-  const MeshText text{bytes, {file}};
-  if (bytes.empty()) text.fail("the file is empty");
-  if (extension == ".obj") check_obj(text);
-  if (extension == ".stl") check_stl(text);
-  if (extension == ".ply") {
-    Survey unused{.file = file};
-    read_ply(bytes, unused);
-  }
+void check_stl_complete(std::string_view bytes, const std::string& file) {
+  check_stl({bytes, {file}});
 }
 
 }  // namespace crashreel

@@ -5,8 +5,8 @@
 
 namespace crashreel {
 
-/// Throws `Error` if a mesh file is cut short or has a line that assimp would misread. Left to
+/// Throws `Error` if an STL file is cut short or has a line that assimp would misread. Left to
 /// itself, assimp makes what it can of such a file in silence, or never returns.
-void check_complete(std::string_view bytes, std::string_view extension, const std::string& file);
+void check_stl_complete(std::string_view bytes, const std::string& file);
 
 }  // namespace crashreel

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -10,5 +11,11 @@ std::string_view take_word(std::string_view& text, std::size_t& line);
 
 /// Throws `Error` at that line if the word is anything else.
 double finite_number(std::string_view word, const std::string& file, std::size_t line);
+
+/// Removes the first index from a corner of an OBJ face, such as "7/2/5", with its slash. Returns
+/// it counted from 0. There are `count` of these `things` so far, and -1 is the last. Throws
+/// `Error`.
+std::uint32_t take_obj_index(std::string_view& corner, std::size_t count, std::string_view things,
+                             const std::string& file, std::size_t line);
 
 }  // namespace crashreel

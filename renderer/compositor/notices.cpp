@@ -9,6 +9,7 @@
 
 #include "crashreel/renderer/embedding.hpp"
 #include "crashreel/renderer/projection/projector.hpp"
+#include "crashreel/scenes/geometry/mesh_colors.hpp"
 #include "crashreel/scenes/light/daylight.hpp"
 #include "crashreel/scenes/light/sun.hpp"
 #include "crashreel/scenes/motion/path_run.hpp"
@@ -99,6 +100,20 @@ bool shows_windows(const Pictured& shown) {
            (std::ranges::any_of(object.parts, is_window_in_view) ||
             std::ranges::any_of(object.changing_parts(shown.time), is_window_in_view));
   });
+}
+
+bool lacks_texture(const Pictured& shown) {
+  const auto of_vehicle = [](const Vehicle& vehicle) {
+    return vehicle.model && has_missing_texture(*vehicle.model);
+  };
+  const auto of_object = [&](const SiteObject& object) {
+    if (object.kind != ObjectKind::model) return false;
+    const std::vector<Placed> later = object.changing_parts(shown.time);
+    const std::vector<Placed>& parts = later.empty() ? object.parts : later;
+    return !parts.empty() && has_missing_texture(*parts[0].mesh);
+  };
+  return shown.shaded && (std::ranges::any_of(shown.scene.vehicles, of_vehicle) ||
+                          std::ranges::any_of(shown.scene.site->objects, of_object));
 }
 
 bool shows_deflected_barrier(const Pictured& shown) {
@@ -228,6 +243,7 @@ constexpr std::array notice_rules{
     NoticeRule{"125 m grid", shows_grid<125>},
     NoticeRule{"625 m grid", shows_grid<625>},
     NoticeRule{"bridge structure illustrative", shows_bridge},
+    NoticeRule{"a model's texture is missing", lacks_texture},
     NoticeRule{"windows illustrative", shows_windows},
     NoticeRule{"barrier follows its nodes: posts illustrative", shows_deflected_barrier},
     NoticeRule{"crush folds illustrative", shows_crush},

@@ -94,6 +94,8 @@ void add_object(PlanContent& plan, const SiteObject& object, double time) {
   if (object.kind == ObjectKind::deck) return;
   const std::vector<Placed> parts = object.parts_at(time);
   if (object.state && parts.empty()) return;
+  // A mesh of the whole site is the plan's photograph.
+  if (object.kind == ObjectKind::model && object.footprint.outline.empty()) return;
   constexpr std::array layers{PlanLayer::solid, PlanLayer::barrier, PlanLayer::ramp,
                               PlanLayer::prop, PlanLayer::solid};
   const bool detailed = !object.plan_shapes.empty();

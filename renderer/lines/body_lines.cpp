@@ -7,6 +7,8 @@
 #include <optional>
 #include <utility>
 
+#include "crashreel/scenes/geometry/mesh_colors.hpp"
+
 namespace crashreel::lines {
 namespace {
 
@@ -21,6 +23,9 @@ constexpr double seam_slack = 0.004;
 Pen pen_for(const LineBatch& batch, const Body& body, double width) {
   constexpr double full_weight_size = 110;
   constexpr std::size_t plain_triangles = 200;
+  // A photographed mesh has many small outlines, which must not compete with the vehicles'.
+  if (is_photographed(*body.placed->mesh))
+    return {.color = rgb(0x8a8e94), .width = 0.7, .shortest = 0.7};
   const Box3& bounds = body.placed->mesh->bounds;
   // A lit lamp is filled by its lines, which must not be so wide that an arrow looks round.
   if (body.placed->overlaid && body.placed->ink) {
@@ -123,6 +128,10 @@ void add_meetings(LineBatch& batch, const Facets& facets, const Facets& others) 
   facets.tree.pairs(others.tree, [&](std::uint32_t facet, std::uint32_t other) {
     if (among_themselves) {
       if (share_a_corner(facets, facet, other)) return;
+      // The pieces of a photographed mesh meet along their borders.
+      if (is_photographed(*facets.body_of(facet).mesh) &&
+          is_photographed(*facets.body_of(other).mesh))
+        return;
       if (facets.body_of(facet).opacity != facets.body_of(other).opacity) return;
       // The line takes the colour of the later body, which is a vehicle if either is.
       if (facet < other) std::swap(facet, other);

@@ -35,6 +35,7 @@ Box2 area_of(const SiteLayout& layout, const Site& site) {
   add(layout.lamps, &LampSpec::along);
   for (const SignalSpec& signal : layout.signals) reach.extend(signal.at.place);
   for (const ModelSpec& model : layout.models) {
+    if (!model.pieces.empty()) reach.extend(model.at.place);
     if (!model.mesh) continue;
     reach.extend(model.at.place + Eigen::Rotation2Dd(model.heading) *
                                       in_plan(model.mesh->bounds.center()) * model.scale);

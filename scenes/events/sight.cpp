@@ -24,9 +24,9 @@ bool Sight::clear(const Vec3& from, const Vec3& to, double time) const {
 
 std::optional<Vec3> Sight::first_seen(const Vec3& eye, std::span<const Vec3> targets, double time,
                                       const std::function<bool(const Vec3&)>& also_hidden) const {
-  std::optional<Face> blocker;  // What hid one target most likely hides the next.
+  std::optional<FaceCrossing> blocker;  // What hid one target most likely hides the next.
   for (const Vec3& target : targets) {
-    if (blocker && crossing_of(*blocker, eye, target)) continue;
+    if (blocker && !blocker->has_holes && crossing_of(blocker->face, eye, target)) continue;
     if (also_hidden && also_hidden(target)) continue;
     blocker = faces_->any_crossed(eye, target, time);
     if (blocker || (site_->ground_shown && site_->ground.first_hit(eye, target))) continue;

@@ -5,11 +5,31 @@
 #include <map>
 #include <mutex>
 
+#include "crashreel/scenes/geometry/texture.hpp"
+
 namespace crashreel {
 namespace {
 
 // So that rounding cannot lose a face that lies in the side of its box.
 Box3 padded(const Box3& box) { return {box.min().array() - 1e-6, box.max().array() + 1e-6}; }
+
+// Null unless the face's texture has holes.
+const Texture* cut_out_texture(const Mesh& mesh, std::uint32_t triangle) {
+  const std::uint16_t index = mesh.materials[mesh.material_of[triangle]].texture;
+  return index != no_texture && mesh.textures[index]->cut_out ? mesh.textures[index].get()
+                                                              : nullptr;
+}
+
+// Each corner counts by the area of the triangle that the point makes with the other two.
+Eigen::Vector2f coordinates_on(const Face& face, const std::array<Eigen::Vector2f, 3>& corners,
+                               const Vec3& point) {
+  Vec2 sum = Vec2::Zero();
+  for (std::size_t i = 0; i < 3; ++i) {
+    sum += (face[(i + 1) % 3] - point).cross(face[(i + 2) % 3] - point).norm() *
+           corners[i].cast<double>();
+  }
+  return (sum / (face[1] - face[0]).cross(face[2] - face[0]).norm()).cast<float>();
+}
 
 }  // namespace
 
@@ -136,7 +156,16 @@ void SiteFaces::visit_crossings(const Vec3& from, const Vec3& to, double time,
     for (const std::uint32_t triangle : part.tree().along(to_local * from, to_local * to)) {
       const Face face = part.face(triangle);
       const std::optional<double> share = crossing_of(face, from, to);
-      if (share && !visit({face, *share})) return false;
+      if (!share) continue;
+      const Mesh& mesh = *part.placed->mesh;
+      const Texture* holed = cut_out_texture(mesh, triangle);
+      if (holed != nullptr) {
+        const Vec3 point = from + *share * (to - from);
+        const Pixel texel =
+            texel_at(*holed, coordinates_on(face, mesh.texture_coordinates[triangle], point));
+        if (texel >> 24U < 128) continue;
+      }
+      if (!visit({face, *share, holed != nullptr})) return false;
     }
     return true;
   };
@@ -145,10 +174,11 @@ void SiteFaces::visit_crossings(const Vec3& from, const Vec3& to, double time,
   }
 }
 
-std::optional<Face> SiteFaces::any_crossed(const Vec3& from, const Vec3& to, double time) const {
-  std::optional<Face> found;
+std::optional<FaceCrossing> SiteFaces::any_crossed(const Vec3& from, const Vec3& to,
+                                                   double time) const {
+  std::optional<FaceCrossing> found;
   visit_crossings(from, to, time, [&](const FaceCrossing& crossing) {
-    found = crossing.face;
+    found = crossing;
     return false;
   });
   return found;

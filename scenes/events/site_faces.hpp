@@ -30,6 +30,7 @@ std::optional<double> crossing_of(const Face& face, const Vec3& from, const Vec3
 struct FaceCrossing {
   Face face{};
   double share = 0;
+  bool has_holes = false;  ///< In its texture, so that another line may pass through it.
 };
 
 /// The faces of some of a site's objects. A mesh is indexed when a question first comes near it,
@@ -46,8 +47,8 @@ class SiteFaces {
                                              double time) const;
 
   /// A face that the line passes through. Quicker than finding the first.
-  [[nodiscard]] std::optional<Face> any_crossed(const Vec3& from, const Vec3& to,
-                                                double time) const;
+  [[nodiscard]] std::optional<FaceCrossing> any_crossed(const Vec3& from, const Vec3& to,
+                                                        double time) const;
 
   [[nodiscard]] std::optional<FaceCrossing> first_crossed(const Vec3& from, const Vec3& to,
                                                           double time = end_of_time) const;

@@ -7,7 +7,7 @@
 #include <numeric>
 #include <span>
 
-#include "crashreel/scenes/geometry/texture.hpp"
+#include "crashreel/scenes/geometry/mesh_colors.hpp"
 
 namespace crashreel {
 namespace {
@@ -33,24 +33,6 @@ std::vector<Vec3> face_normals(const Mesh& mesh) {
 void pad_normals(Mesh& mesh) {
   const Eigen::Vector3f zero = Eigen::Vector3f::Zero();
   mesh.normals.resize(mesh.triangles.size(), {zero, zero, zero});
-}
-
-// Gives values to faces that have none, in each of the optional arrays that `like` has.
-void pad_face_arrays(Mesh& mesh, const Mesh& like) {
-  const std::size_t faces = mesh.triangles.size();
-  if (!like.texture_coordinates.empty()) {
-    const Eigen::Vector2f zero = Eigen::Vector2f::Zero();
-    mesh.texture_coordinates.resize(faces, {zero, zero, zero});
-  }
-  if (!like.corner_colors.empty()) {
-    for (std::size_t face = mesh.corner_colors.size(); face < faces; ++face) {
-      const Pixel color = opaque_pixel(mesh.materials[mesh.material_of[face]].color);
-      mesh.corner_colors.push_back({color, color, color});
-    }
-  }
-  if (!like.part_of.empty() && mesh.part_of.size() < faces) {
-    mesh.part_of.resize(faces, index_in(mesh.part_names, std::string()));
-  }
 }
 
 void weld(Mesh& mesh) {
@@ -187,7 +169,7 @@ void Mesh::add_face(const std::vector<Vec3>& corners, const Material& material) 
     triangles.push_back({first, first + i - 1, first + i});
   }
   material_of.resize(triangles.size(), index_in(materials, material));
-  pad_face_arrays(*this, *this);
+  pad_face_arrays(*this);
 }
 
 void Mesh::add(const Mesh& part, const Transform& transform) {
@@ -196,7 +178,8 @@ void Mesh::add(const Mesh& part, const Transform& transform) {
   if (!part.normals.empty()) pad_normals(*this);
   const Eigen::Matrix3f turn = transform.linear().cast<float>();
   for (const auto& [a, b, c] : part.normals) normals.push_back({turn * a, turn * b, turn * c});
-  pad_face_arrays(*this, part);
+  pad_face_arrays(*this, !part.texture_coordinates.empty(), !part.corner_colors.empty(),
+                  !part.part_of.empty());
   texture_coordinates.insert(texture_coordinates.end(), part.texture_coordinates.begin(),
                              part.texture_coordinates.end());
   corner_colors.insert(corner_colors.end(), part.corner_colors.begin(), part.corner_colors.end());
@@ -217,7 +200,7 @@ void Mesh::add(const Mesh& part, const Transform& transform) {
     }
     material_of.push_back(*index);
   }
-  pad_face_arrays(*this, *this);
+  pad_face_arrays(*this);
   for (const auto& seam : part.seams) {
     for (Vec3& point : seams.emplace_back(seam)) point = transform * point;
   }
@@ -234,7 +217,7 @@ std::vector<std::array<Eigen::Vector3f, 3>> corner_normals(const std::vector<Vec
 
 Mesh finish_mesh(Mesh mesh, double crease_angle) {
   pad_normals(mesh);
-  pad_face_arrays(mesh, mesh);
+  pad_face_arrays(mesh);
   weld(mesh);
   const std::vector<Vec3> normals = face_normals(mesh);
   const Fans fans(mesh);

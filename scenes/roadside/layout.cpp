@@ -12,6 +12,7 @@
 #include "crashreel/scenes/roadside/builders.hpp"
 #include "crashreel/scenes/roadside/checks.hpp"
 #include "crashreel/scenes/roadside/markings.hpp"
+#include "crashreel/scenes/roadside/models.hpp"
 #include "crashreel/scenes/roadside/moving_objects.hpp"
 #include "crashreel/scenes/roadside/props.hpp"
 #include "crashreel/scenes/roadside/signals.hpp"
@@ -63,17 +64,6 @@ void add_polyline(Site& site, const PolylineSpec& spec) {
   lines.push_back(build_polyline(site.ground, spec));
 }
 
-void check_model(const ModelSpec& model) {
-  if (!model.mesh) throw Error(model.source, "the model has no mesh", "Give it one.");
-  check_point(model.at, model.source);
-  if (!(model.scale > 0)) {
-    throw Error(model.source, fmt::format("scale is {:g}", model.scale), "Give a number above 0.");
-  }
-  check_length(model.mesh->bounds.sizes().maxCoeff() * model.scale, 0.001, 1e6,
-               "the size of the model, once scaled,", model.source);
-  check_point({in_plan(model.mesh->bounds.center()) * model.scale}, model.source);
-}
-
 // A line with no heights lies on the ground. Heights are absolute, unless `at` has one to add.
 void add_drawing(Site& site, const ModelSpec& model) {
   const Transform to_world =
@@ -88,32 +78,6 @@ void add_drawing(Site& site, const ModelSpec& model) {
     }
     if (seam.size() > 1) add_polyline(site, line);
   }
-}
-
-SiteObject build_model(const Ground& ground, const ModelSpec& model) {
-  MeshPtr mesh = model.mesh;
-  // A mesh in map coordinates gets an origin of its own, for the rasteriser's floats.
-  const Vec3 centre = mesh->bounds.center() * model.scale;
-  const Vec3 shift = centre.norm() > 1000 ? centre : Vec3::Zero();
-  if (model.scale != 1 || model.color || !shift.isZero()) {
-    Mesh changed = *mesh;
-    const auto move = [&](Vec3& point) { point = point * model.scale - shift; };
-    std::ranges::for_each(changed.points, move);
-    for (auto& seam : changed.seams) std::ranges::for_each(seam, move);
-    move(changed.bounds.min());
-    move(changed.bounds.max());
-    for (Material& material : changed.materials) {
-      material.color = model.color.value_or(material.color);
-    }
-    changed.coarser = nullptr;
-    mesh = std::make_shared<Mesh>(std::move(changed));
-  }
-  const double z = model.at.z.value_or(shift.isZero() ? ground.height(model.at.place) : 0);
-  const Transform to_world =
-      placement(at_height(model.at.place, z), attitude(0, 0, model.heading)) * placement(shift);
-  std::vector<Vec2> plan;
-  for (const Vec3& point : mesh->points) plan.push_back(in_plan(to_world * point));
-  return {model.name, ObjectKind::model, {{mesh, to_world}}, {convex_hull(plan)}};
 }
 
 Box3 world_bounds(const SiteObject& object) {
@@ -204,7 +168,7 @@ void place_objects(Site& site, const SiteLayout& layout) {
   }
   for (const ModelSpec& model : layout.models) {
     check_model(model);
-    if (model.mesh->triangles.empty()) {
+    if (model.pieces.empty() && model.mesh->triangles.empty()) {
       add_drawing(site, model);
     } else {
       add(build_model(ground, model), model, "model");

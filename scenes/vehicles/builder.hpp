@@ -5,6 +5,7 @@
 
 #include "crashreel/scenes/scene.hpp"
 #include "crashreel/scenes/vehicles/bodies/body_layout.hpp"
+#include "crashreel/scenes/vehicles/bodies/own_model.hpp"
 #include "crashreel/scenes/vehicles/cabs/cab_layout.hpp"
 #include "crashreel/scenes/vehicles/kinds.hpp"
 
@@ -29,7 +30,8 @@ struct MovingParts {
   MeshPtr wishbone{};
   MeshPtr cranks{};
   HumanParts human{};
-  bool independent_front = false;  ///< Whether the front wheels have no solid axle.
+  bool independent_front = false;      ///< Whether the front wheels have no solid axle.
+  std::vector<OwnWheel> own_wheels{};  ///< Those of the user's model, in place of `wheel`.
 };
 
 /// Adds one part to the moment, with its transform to world axes.

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <functional>
 
-#include "crashreel/scenes/vehicles/bodies/own_model.hpp"
 #include "crashreel/scenes/vehicles/shaping/thinning.hpp"
 
 namespace crashreel {
@@ -20,15 +19,6 @@ constexpr double simplified_error = 0.002;
 
 // Marks the faces of a base body that take each vehicle's own paint.
 constexpr Material primer{rgb(0xff00ff), Finish::paint};
-
-// The one that covers most of a model is taken for its paint.
-std::size_t widest_material(const Mesh& mesh) {
-  std::vector<double> areas(mesh.materials.size());
-  for (std::size_t face = 0; face < mesh.triangles.size(); ++face) {
-    areas[mesh.material_of[face]] += area_normal(mesh.points, mesh.triangles[face]).norm();
-  }
-  return static_cast<std::size_t>(std::ranges::max_element(areas) - areas.begin());
-}
 
 MeshPtr with_levels(Detail finest, const LevelErrors& errors, double size,
                     const std::function<Mesh(Detail)>& make) {
@@ -101,14 +91,6 @@ MeshPtr assembled_body(const Vehicle& vehicle, const MeshPtr& body, const Moving
   }
   whole.seams.clear();
   return std::make_shared<const Mesh>(finish_mesh(std::move(whole)));
-}
-
-MeshPtr body_from_model(const Vehicle& vehicle) {
-  Mesh body = fitted_model(*vehicle.model, vehicle.dimensions);
-  if (vehicle.color_given && !body.triangles.empty()) {
-    body.materials[widest_material(body)] = {vehicle.color, Finish::paint};
-  }
-  return std::make_shared<const Mesh>(std::move(body));
 }
 
 }  // namespace crashreel

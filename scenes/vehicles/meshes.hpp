@@ -20,9 +20,6 @@ struct BaseBody {
 
 MeshPtr body_from_base(const Vehicle& vehicle, Detail finest, const BaseBody& base);
 
-/// The user's own model, fitted to the vehicle and painted if a colour was given.
-MeshPtr body_from_model(const Vehicle& vehicle);
-
 /// A jointed kind's body, which may be null, and its parts at rest as one mesh. It is stretched to
 /// the stated length and width, which allow for the swing of limbs.
 MeshPtr assembled_body(const Vehicle& vehicle, const MeshPtr& body, const MovingParts& parts);

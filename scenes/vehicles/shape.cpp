@@ -82,8 +82,9 @@ class ShapeCache {
     auto shape = std::make_shared<const VehicleShape>(
         vehicle, finest,
         VehicleShape::SharedMeshes{base_size, cached(bases_, base_size, finest),
-                                   builder_of(size).jointed ? std::make_shared<Lazy<MovingParts>>()
-                                                            : cached(parts_, size, finest)});
+                                   builder_of(size).jointed || vehicle.model
+                                       ? std::make_shared<Lazy<MovingParts>>()
+                                       : cached(parts_, size, finest)});
     ++unlike_;
     if (finest == 0) detailed_.push_back(shape.get());
     return shape;
@@ -112,9 +113,16 @@ VehicleShape::VehicleShape(Vehicle looks, Detail finest, SharedMeshes shared)
   }
 }
 
+const OwnModel& VehicleShape::own_model() const {
+  return own_model_.made_by([&] {
+    return fit_model(*looks_.model, looks_.dimensions,
+                     looks_.color_given ? std::optional(looks_.color) : std::nullopt);
+  });
+}
+
 const MeshPtr& VehicleShape::whole_body() const {
   return body_.made_by([&] {
-    if (looks_.model) return body_from_model(looks_);
+    if (looks_.model) return own_model().body;
     if (!builder_of(looks_.dimensions).has_rigid_body()) return MeshPtr();
     if (const auto make = builder_of(looks_.dimensions).make_body) return make(looks_, finest_);
     return body_from_base(looks_, finest_, shared_.base->of(shared_.base_size, finest_));
@@ -124,12 +132,17 @@ const MeshPtr& VehicleShape::whole_body() const {
 const Damage& VehicleShape::damage() const { return damage_.of(whole_body(), looks_.crush); }
 
 const MovingParts& VehicleShape::parts() const {
-  return shared_.parts->made_by(
-      [&] { return builder_of(looks_.dimensions).make_parts(looks_, finest_); });
+  return shared_.parts->made_by([&] {
+    MovingParts parts = builder_of(looks_.dimensions).make_parts(looks_, finest_);
+    if (!looks_.model) return parts;
+    const OwnModel& own = own_model();
+    if (!own.lacks_rider) parts.human = {};
+    return own.has_wheels ? MovingParts{.human = parts.human, .own_wheels = own.wheels} : parts;
+  });
 }
 
 bool VehicleShape::is_jointed() const {
-  return builder_of(looks_.dimensions).jointed && !looks_.model;
+  return builder_of(looks_.dimensions).jointed && (!looks_.model || own_model().lacks_rider);
 }
 
 MeshPtr VehicleShape::crushed_body_at(double time) const {

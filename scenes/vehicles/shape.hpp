@@ -41,6 +41,7 @@ class VehicleShape {
 
  private:
   [[nodiscard]] const MeshPtr& whole_body() const;
+  [[nodiscard]] const OwnModel& own_model() const;
   [[nodiscard]] const Damage& damage() const;
   [[nodiscard]] MeshPtr crushed_body_at(double time) const;
   [[nodiscard]] bool is_jointed() const;
@@ -48,6 +49,7 @@ class VehicleShape {
   Vehicle looks_;
   Detail finest_;
   SharedMeshes shared_;
+  Lazy<OwnModel> own_model_;
   Lazy<MeshPtr> body_;
   std::array<Lazy<MeshPtr>, 2> assembled_;  ///< Without and with a rider.
   Lazy<Damage> damage_;

@@ -16,6 +16,7 @@ import hidden_lines
 from inputs import write_embankment
 from measure import EXAMPLES, ROLLOVER, Cost, cost_of, typical_cost
 from network_traffic import write_network_traffic
+from street_mesh import write_street_mesh
 
 PEERS = Path(__file__).resolve().parent / "peers"
 TAPE = EXAMPLES / "runs" / "rollover.tape"
@@ -121,20 +122,33 @@ def panels(programs: Path, folder: Path) -> None:
               typical_cost([*encoder_alone(program, folder, deck), output], 5), "2x")
 
 
+def beside_encoder(work: str, program: Path, deck: Path, folder: Path) -> Cost:
+    """Prints the row of a movie less its loading, and returns the cost of loading."""
+    output = folder / "movie.mp4"
+    whole = typical_cost([program, "render", deck, "-o", output])
+    loading = typical_cost([program, "render", deck, "--size", "160x90", "-o", folder / "tiny.png"])
+    print_row(f"{work}, 211 frames, loading aside",
+              Cost(whole.seconds - loading.seconds, whole.core_seconds - loading.core_seconds,
+                   whole.megabytes),
+              "x264 alone", typical_cost([*encoder_alone(program, folder, deck), output]), "2x")
+    return loading
+
+
+def mesh(programs: Path, folder: Path) -> None:
+    loading = beside_encoder("A textured mesh of 5 million faces", programs / "crashreel",
+                             write_street_mesh(folder, 5_000_000), folder)
+    print(f"| Loading that mesh, from OBJ | {shown(loading)} | | | | none |", flush=True)
+
+
 def town(programs: Path, folder: Path) -> None:
     public = os.environ.get("CRASHREEL_PUBLIC_DATA")
     if not public or not (network := Path(public) / "roads" / "carla-Town03.xodr").exists():
         print("town is skipped: CRASHREEL_PUBLIC_DATA has no roads/carla-Town03.xodr",
               file=sys.stderr)
         return
-    program, output = programs / "crashreel", folder / "movie.mp4"
+    program = programs / "crashreel"
     deck = write_network_traffic(folder, network, 200)
-    whole = typical_cost([program, "render", deck, "-o", output])
-    loading = typical_cost([program, "render", deck, "--size", "160x90", "-o", folder / "tiny.png"])
-    print_row("CARLA's Town03 with 200 vehicles, 211 frames, loading aside",
-              Cost(whole.seconds - loading.seconds, whole.core_seconds - loading.core_seconds,
-                   whole.megabytes),
-              "x264 alone", typical_cost([*encoder_alone(program, folder, deck), output]), "2x")
+    beside_encoder("CARLA's Town03 with 200 vehicles", program, deck, folder)
     first = typical_cost([program, "render", network, "-o", folder / "still.png"], 9)
     print(f"| A first still of that town, from the file | {shown(first)} | | | | 0.3 s |",
           flush=True)
@@ -142,7 +156,8 @@ def town(programs: Path, folder: Path) -> None:
 
 def main() -> None:
     cases = {case.__name__: case
-             for case in (movie, still, dense_movie, lines, triangulation, plots, panels, town)}
+             for case in (movie, still, dense_movie, lines, triangulation, plots, panels, town,
+                          mesh)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("programs", type=Path)
     parser.add_argument("cases", nargs="*", default=list(cases))

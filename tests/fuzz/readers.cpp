@@ -147,7 +147,11 @@ void fuzz_pattern(const FuzzCase& input) {
 }
 
 void fuzz_mesh(const FuzzCase& input) {
-  check_complete(InputFile(input.file).bytes(), extension_of(input.file), input.file);
+  if (extension_of(input.file) == ".stl") {
+    check_stl_complete(InputFile(input.file).bytes(), input.file);
+  } else if (usual_up_axis(input.file) == UpAxis::z) {
+    read_model(input.file);
+  }
 }
 
 void fuzz_ies(const FuzzCase& input) {

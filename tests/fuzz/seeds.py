@@ -190,6 +190,11 @@ def surveys() -> Seeds:
          + struct.pack(">15fB3i", *sum(points, ()), 3, 0, 1, 2))]
     return [(f"{reader}|{kind}", body)
             for reader in ("terrain", "mesh") for kind, body in meshes] + [
+        ("mesh|obj", "mtllib a.mtl\no wheel\nv 0 0 0 1 0 0\nv 4 0 1\nv 1 1 0\nv 0 4 0\nvt 0 1\n"
+                     "usemtl a\nf 2/1 3/1 4/-1 \\\n 1/1\n"),
+        ("mesh|ply", ply("ascii").replace("end_", "property list uchar float texcoord\nend_")
+         .replace("element v", "comment TextureFile a.png\nelement v")
+         + rows + "3 0 1 2 6 0 0 1 0 0 1\n"),
         ("mesh|stl", "solid a\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendsolid\n"),
         ("terrain|xyz|method=greedy", "# units: ft\n" + rows),
         ("terrain|csv|order=PNEZD|feet=1", "1,0,0,1,EP\n2,9,0,2,EP\n3,0,9,3,TREE\n4,0,9,4,\n"),

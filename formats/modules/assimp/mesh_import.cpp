@@ -14,36 +14,48 @@
 #include <map>
 
 #include "crashreel/formats/files/input_file.hpp"
+#include "crashreel/formats/models/gltf_document.hpp"
+#include "crashreel/formats/models/named_file.hpp"
+#include "crashreel/formats/modules/assimp/gltf_material.hpp"
 #include "crashreel/formats/tables/text.hpp"
+#include "crashreel/scenes/geometry/mesh_colors.hpp"
+#include "crashreel/scenes/light/srgb.hpp"
 
 namespace crashreel {
 namespace {
 
-constexpr std::size_t most_faces = 5'000'000;
-
 // Limits assimp to reading regular files.
 class LocalFiles : public Assimp::IOSystem {
  public:
-  std::map<std::filesystem::path, InputFile> opened;
-  std::string missing;
+  explicit LocalFiles(std::filesystem::path model) : model_(std::move(model)) {}
 
-  bool Exists(const char* name) const override {
-    std::error_code ignored;
-    return std::filesystem::is_regular_file(trimmed(name), ignored);
-  }
+  std::map<std::filesystem::path, InputFile> opened;
+
+  bool Exists(const char* name) const override { return find(name).has_value(); }
   [[nodiscard]] char getOsSeparator() const override { return '/'; }
   Assimp::IOStream* Open(const char* name, const char* /*mode*/) override {
-    if (!Exists(name)) {
-      if (missing.empty()) missing = std::filesystem::path(name).filename().string();
-      return nullptr;
-    }
-    const std::filesystem::path path = std::filesystem::path(trimmed(name)).lexically_normal();
-    std::string_view bytes = opened.try_emplace(path, trimmed(name)).first->second.bytes();
+    const std::optional<std::filesystem::path> found = find(name);
+    if (!found) return nullptr;
+    const std::filesystem::path path = found->lexically_normal();
+    std::string_view bytes = opened.try_emplace(path, *found).first->second.bytes();
     if (extension_of(path) != ".bin") bytes = without_byte_order_mark(bytes);
     return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(bytes.data()),
                                       bytes.size());
   }
   void Close(Assimp::IOStream* stream) override { delete stream; }
+
+ private:
+  // assimp puts the model's folder before the names of its buffers.
+  [[nodiscard]] std::optional<std::filesystem::path> find(std::string_view name) const {
+    if (name == model_.native()) return model_;
+    const std::filesystem::path folder = model_.parent_path();
+    if (const std::string start = (folder / "").string(); name.starts_with(start)) {
+      name.remove_prefix(start.size());
+    }
+    return find_named_file(name, folder);
+  }
+
+  std::filesystem::path model_;
 };
 
 // Left to itself, assimp picks one of fifty readers by what a file holds.
@@ -60,100 +72,104 @@ void keep_one_reader(Assimp::Importer& importer, const std::string& extension, b
 
 class MeshGatherer {
  public:
-  MeshGatherer(const aiScene& scene, bool gltf, const Source& file, ImportedMesh& imported)
-      : scene_(&scene), gltf_(gltf), file_(&file), imported_(&imported) {}
+  MeshGatherer(const aiScene& scene, const Source& file, ImportedMesh& imported)
+      : scene_(scene), file_(file), imported_(imported), mesh_(imported.mesh) {}
 
-  void add_nodes() {
-    std::vector<std::pair<const aiNode*, Eigen::Affine3d>> waiting{
-        {scene_->mRootNode, Eigen::Affine3d::Identity()}};
+  void add_stl() {
+    for (const aiMesh* part : std::span(scene_.mMeshes, scene_.mNumMeshes)) {
+      add_part(*part, Eigen::Affine3d::Identity(), {}, false);
+    }
+  }
+
+  // assimp's nodes are the document's, in the same order, under one more if it has several roots.
+  void add_gltf(const GltfDocument& document, const std::vector<GltfMaterial>& materials) {
+    struct Waiting {
+      const aiNode* node = nullptr;
+      std::size_t index = 0;
+      Eigen::Affine3d parent{};
+      std::string parent_name{};
+    };
+    const GltfNode top{.children = document.roots};
+    std::vector<Waiting> waiting{{scene_.mRootNode,
+                                  document.roots.size() == 1 ? document.roots[0] : SIZE_MAX,
+                                  Eigen::Affine3d::Identity()}};
+    imported_.unlit = true;
     while (!waiting.empty()) {
-      const auto [node, parent] = waiting.back();
+      const auto [node, index, parent, parent_name] = waiting.back();
       waiting.pop_back();
-      using Rows = Eigen::Matrix<ai_real, 4, 4, Eigen::RowMajor>;
-      const aiMatrix4x4 own = node->mTransformation;
-      const Eigen::Affine3d to_model(parent.matrix() *
-                                     Eigen::Map<const Rows>(own[0]).cast<double>());
-      for (unsigned i = 0; i < node->mNumMeshes; ++i)
-        add_part(*scene_->mMeshes[node->mMeshes[i]], to_model);
-      for (unsigned i = node->mNumChildren; i-- > 0;)
-        waiting.emplace_back(node->mChildren[i], to_model);
+      const GltfNode& own = index < document.nodes.size() ? document.nodes[index] : top;
+      const Eigen::Affine3d to_model = parent * own.to_parent;
+      for (const unsigned number : std::span(node->mMeshes, node->mNumMeshes)) {
+        const aiMesh& part = *scene_.mMeshes[number];
+        add_part(part, to_model, materials[part.mMaterialIndex], true);
+        imported_.unlit &= materials[part.mMaterialIndex].unlit;
+      }
+      if (node->mNumMeshes > 0) {
+        end_part(fmt::format("{} {} {}", parent_name, node->mName.C_Str(),
+                             scene_.mMeshes[node->mMeshes[0]]->mName.C_Str()));
+      }
+      for (auto i = std::min<std::size_t>(node->mNumChildren, own.children.size()); i-- > 0;) {
+        waiting.push_back({node->mChildren[i], own.children[i], to_model, node->mName.C_Str()});
+      }
     }
   }
 
  private:
-  // Where a mesh may have very many colours, each channel is rounded to 32 levels, so that they fit
-  // its list of materials.
-  std::uint16_t material_index(const aiColor4D& color, bool glass, bool coarse) {
-    coarse = coarse || indices_.size() >= 30'000;
-    const auto level = [&](float part) {
-      part = part > 0 ? std::min(part, 1.0F) : 0;
-      if (gltf_)
-        part = part < 0.0031308F ? 12.92F * part : 1.055F * std::pow(part, 1 / 2.4F) - 0.055F;
-      if (coarse) part = std::round(part * 31) / 31;
-      return static_cast<std::uint32_t>(std::lround(part * 255));
+  void end_part(const std::string& name) {
+    if (mesh_.part_names.size() < max_model_materials) mesh_.part_names.push_back(name);
+    mesh_.part_of.resize(mesh_.triangles.size(),
+                         static_cast<std::uint16_t>(mesh_.part_names.size() - 1));
+  }
+
+  void add_part(const aiMesh& part, const Eigen::Affine3d& to_model, GltfMaterial looks,
+                bool gltf) {
+    check_face_count(mesh_.triangles.size() + mesh_.seams.size() + part.mNumFaces, file_);
+    const auto first = static_cast<std::uint32_t>(mesh_.points.size());
+    Box3 as_stored;
+    for (const aiVector3D& point : std::span(part.mVertices, part.mNumVertices)) {
+      as_stored.extend(Vec3(point.x, point.y, point.z));
+      mesh_.points.emplace_back(to_model * Vec3(point.x, point.y, point.z));
+    }
+    const double scale = to_model.linear().norm() / std::sqrt(3.0);
+    check_single_precision({as_stored.min() * scale, as_stored.max() * scale}, file_);
+
+    const bool textured = looks.texture && part.HasTextureCoords(looks.coordinate_set);
+    if (textured) looks.material.texture = imported_.add_texture(*looks.texture, file_);
+    if (textured || part.HasVertexColors(0)) pad_face_arrays(mesh_, textured, !textured);
+    const auto coordinates = [&](unsigned corner) {
+      const aiVector3D& given = part.mTextureCoords[looks.coordinate_set][corner];
+      const Eigen::Vector2f own = looks.to_texture * Eigen::Vector2f(given.x, given.y);
+      return own.allFinite() ? own : Eigen::Vector2f(0, 0);
     };
-    const std::uint32_t code = level(color.r) << 16U | level(color.g) << 8U | level(color.b);
-    glass = glass && !coarse;
-    std::vector<Material>& materials = imported_->mesh.materials;
-    const auto [entry, added] =
-        indices_.try_emplace({code, glass}, static_cast<std::uint16_t>(materials.size()));
-    if (added) materials.push_back({rgb(code), glass ? Finish::glass : Finish::matte});
-    return entry->second;
-  }
-
-  std::uint16_t material_of(const aiMesh& part) {
-    const aiMaterial& material = *scene_->mMaterials[part.mMaterialIndex];
-    aiColor4D color(1, 1, 1, 1);
-    float opacity = 1;
-    material.Get(AI_MATKEY_COLOR_DIFFUSE, color);
-    material.Get(AI_MATKEY_OPACITY, opacity);
-    // Where a file gives no colour, assimp makes one up: white, or a grey.
-    const std::string name = material.GetName().C_Str();
-    const bool made_up =
-        name == AI_DEFAULT_MATERIAL_NAME || (name.empty() && color == aiColor4D(1, 1, 1, 1));
-    if (!made_up) return material_index(color, opacity > 0 && opacity < 0.9F, false);
-    const float power = gltf_ ? 2.2F : 1;
-    const auto [red, green, blue] = plain_model_color;
-    return material_index({std::pow(red, power), std::pow(green, power), std::pow(blue, power), 1},
-                          false, false);
-  }
-
-  void add_part(const aiMesh& part, const Eigen::Affine3d& to_model) {
-    Mesh& mesh = imported_->mesh;
-    if (mesh.triangles.size() + mesh.seams.size() + part.mNumFaces > most_faces) {
-      throw Error(*file_, fmt::format("the model has over {} faces", most_faces),
-                  "Simplify it, as with Blender's Decimate.");
-    }
-    const auto first = static_cast<std::uint32_t>(mesh.points.size());
-    for (unsigned i = 0; i < part.mNumVertices; ++i) {
-      const aiVector3D& point = part.mVertices[i];
-      mesh.points.emplace_back(to_model * Vec3(point.x, point.y, point.z));
-    }
+    const auto color = [&](unsigned corner) {
+      const aiColor4D& given = part.mColors[0][corner];
+      return opaque_pixel(gltf ? to_srgb(looks.factor * Eigen::Array3f(given.r, given.g, given.b))
+                               : Color{given.r, given.g, given.b});
+    };
     const bool mirrored = to_model.linear().determinant() < 0;
-    const aiColor4D* colors = part.mColors[0];
-    imported_->painted_points = imported_->painted_points || colors != nullptr;
-    const std::uint16_t material = colors == nullptr ? material_of(part) : 0;
-    for (unsigned i = 0; i < part.mNumFaces; ++i) {
-      const unsigned* corners = part.mFaces[i].mIndices;
-      if (part.mFaces[i].mNumIndices == 2) {
-        mesh.seams.push_back({mesh.points[first + corners[0]], mesh.points[first + corners[1]]});
+    for (const aiFace& face : std::span(part.mFaces, part.mNumFaces)) {
+      const unsigned* corners = face.mIndices;
+      if (face.mNumIndices == 2) {
+        mesh_.seams.push_back({mesh_.points[first + corners[0]], mesh_.points[first + corners[1]]});
       }
-      if (part.mFaces[i].mNumIndices != 3) continue;
+      if (face.mNumIndices != 3) continue;
       const auto [a, b, c] =
           Triangle{corners[0], corners[mirrored ? 2 : 1], corners[mirrored ? 1 : 2]};
-      mesh.triangles.push_back({first + a, first + b, first + c});
-      mesh.material_of.push_back(
-          colors == nullptr
-              ? material
-              : material_index((colors[a] + colors[b] + colors[c]) / 3.0F, false, true));
+      mesh_.triangles.push_back({first + a, first + b, first + c});
+      if (textured) {
+        mesh_.texture_coordinates.push_back({coordinates(a), coordinates(b), coordinates(c)});
+      } else if (part.HasVertexColors(0)) {
+        mesh_.corner_colors.push_back({color(a), color(b), color(c)});
+      }
     }
+    mesh_.material_of.resize(mesh_.triangles.size(), imported_.add_material(looks.material, file_));
+    pad_face_arrays(mesh_);
   }
 
-  const aiScene* scene_;
-  bool gltf_;
-  const Source* file_;
-  ImportedMesh* imported_;
-  std::map<std::pair<std::uint32_t, bool>, std::uint16_t> indices_;
+  const aiScene& scene_;
+  const Source& file_;
+  ImportedMesh& imported_;
+  Mesh& mesh_;
 };
 
 }  // namespace
@@ -162,29 +178,28 @@ extern "C" void crashreel_import_mesh(const std::filesystem::path& path, Importe
   const std::string extension = extension_of(path);
   const bool gltf = extension.starts_with(".gl");
   const Source file{path.string()};
+  const GltfDocument document =
+      gltf ? read_gltf_document(InputFile(path).bytes(), file) : GltfDocument{};
   Assimp::Importer importer;
-  auto* files = new LocalFiles;  // The importer owns it.
+  auto* files = new LocalFiles(path);  // The importer owns it.
   importer.SetIOHandler(files);
   keep_one_reader(importer, extension, gltf);
   const aiScene* scene =
       importer.ReadFile(path.string(), aiProcess_ValidateDataStructure | aiProcess_Triangulate);
   if (scene == nullptr) {
     throw Error(file, fmt::format("cannot read the model: {}", importer.GetErrorString()),
-                "Export it again, and keep any buffers and materials beside it.");
+                "Export it again without compression, and keep any buffers beside it.");
   }
-  MeshGatherer(*scene, gltf, file, imported).add_nodes();
-
+  MeshGatherer gatherer(*scene, file, imported);
+  if (gltf) {
+    gatherer.add_gltf(document, gltf_materials(*scene, path.parent_path()));
+    imported.unit = 1;
+    imported.offset = document.center;
+  } else {
+    gatherer.add_stl();
+  }
   for (const auto& [opened, bytes] : files->opened) {
-    if (opened != path.lexically_normal()) imported.side_files.push_back(opened);
-  }
-  if (!files->missing.empty() && imported.side_files.empty()) {
-    imported.notes.push_back(
-        located(file, fmt::format("{} is missing, so the model is drawn grey", files->missing)));
-  }
-  if (std::any_of(
-          scene->mMaterials, scene->mMaterials + scene->mNumMaterials,
-          [](const aiMaterial* one) { return one->GetTextureCount(aiTextureType_DIFFUSE) > 0; })) {
-    imported.notes.push_back(located(file, "its textures are not drawn, only its plain colours"));
+    if (opened != path.lexically_normal()) imported.files.push_back(opened);
   }
 }
 

@@ -139,6 +139,10 @@ Mat3 for_side(const WheelPose& wheel) {
   return Vec3(flip, flip, 1).asDiagonal();
 }
 
+Mat3 spun(const WheelPose& wheel) {
+  return wheel.rotation * Eigen::AngleAxisd(wheel.spin, Vec3::UnitY()).toRotationMatrix();
+}
+
 // The body's axes, rolled so that y lies as near as it can to `way`.
 Mat3 rolled_toward(const Pose& pose, const Vec3& way) {
   const Vec3 local = pose.rotation.transpose() * way;
@@ -164,14 +168,18 @@ MovingParts make_running_gear(const Dimensions& dimensions, const WheelStyle& st
 
 void place_wheel(const MovingParts& parts, const WheelPose& wheel, double inboard,
                  const AddPart& add) {
-  const Mat3 spin = Eigen::AngleAxisd(wheel.spin, Vec3::UnitY()).toRotationMatrix();
+  if (!parts.wheel) return;
   add(parts.wheel, placement(wheel.center - inboard * wheel.side * wheel.rotation.col(1),
-                             wheel.rotation * spin * for_side(wheel)));
+                             spun(wheel) * for_side(wheel)));
 }
 
 void place_running_gear(const Vehicle& vehicle, const MovingParts& parts, const Pose& pose,
                         double /*time*/, const AddPart& add) {
   for (const WheelPose& wheel : pose.wheels) place_wheel(parts, wheel, 0, add);
+  for (const OwnWheel& own : parts.own_wheels) {
+    const WheelPose& wheel = pose.wheels[own.follows];
+    add(own.mesh, placement(wheel.center + own.ahead * pose.rotation.col(0), spun(wheel)));
+  }
   for (std::size_t i = 0; parts.axle && i + 1 < pose.wheels.size(); i += 2) {
     if (parts.independent_front && pose.wheels[i].axle == AxlePlace::front) continue;
     const Vec3& left = pose.wheels[i].center;

@@ -75,7 +75,7 @@ Posture riding_posture(const RidingPosition& position, const Dimensions& size, d
 void place_wheels_and_rider(const Vehicle& vehicle, const MovingParts& parts, const Pose& pose,
                             double time, const Posture& posture, const AddPart& add) {
   place_running_gear(vehicle, parts, pose, time, add);
-  if (vehicle.model || time >= vehicle.rider_leaves) return;
+  if (!parts.human.trunk || time >= vehicle.rider_leaves) return;
   place_human(parts.human, MachineFit(vehicle.dimensions).rider(), posture, pose.to_world(), add);
 }
 

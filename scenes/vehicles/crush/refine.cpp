@@ -92,7 +92,19 @@ bool may_bend(const Dent& dent, const Vec3& from, const Vec3& to) {
   return dent.zone().intersects(Box3(from.cwiseMin(to), from.cwiseMax(to)));
 }
 
+// `first` and `second` are how far an edge's ends are beyond a plane.
+std::optional<double> plane_crossing(double first, double second, double slack) {
+  if (std::min(first, second) >= -slack || std::max(first, second) <= slack) return {};
+  return first / (first - second);
+}
+
 }  // namespace
+
+void cut_at_plane(Mesh& mesh, int axis, double station, double slack) {
+  cut_all(mesh, [&](const Vec3& from, const Vec3& to) {
+    return plane_crossing(from[axis] - station, to[axis] - station, slack);
+  });
+}
 
 Mesh refined(const Mesh& mesh, std::span<const Dent> dents, double longest_edge) {
   Mesh result = mesh;
@@ -105,11 +117,9 @@ Mesh refined(const Mesh& mesh, std::span<const Dent> dents, double longest_edge)
   for (const Dent& dent : dents) {
     for (const double station : dent.stations()) {
       cut_all(result, [&](const Vec3& from, const Vec3& to) -> std::optional<double> {
-        const double first = from[dent.along()] - station;
-        const double second = to[dent.along()] - station;
-        const bool crosses = std::min(first, second) < -1e-3 && std::max(first, second) > 1e-3;
-        if (!crosses || !may_bend(dent, from, to)) return {};
-        return first / (first - second);
+        const auto share =
+            plane_crossing(from[dent.along()] - station, to[dent.along()] - station, 1e-3);
+        return share && may_bend(dent, from, to) ? share : std::nullopt;
       });
     }
   }

@@ -197,8 +197,10 @@ TEST(ModelFile, NamesWhatItCannotRead) {
   };
   EXPECT_THAT(refused("a.fbx", obj_text), HasSubstr("OBJ, STL"));
   EXPECT_THAT(refused("a.obj", "v 0 0 0\nv nan 0 0\n"), HasSubstr("a.obj:2"));
-  EXPECT_THAT(refused("a.obj", obj_points + "f 1 2 9\n"), HasSubstr("out of range"));
-  EXPECT_THAT(refused("a.obj", "v 5000000 0 0\nv 5000004 0 0\nv 5000000 2 0\nf 1 2 3\n"),
+  EXPECT_THAT(refused("a.obj", obj_points + "f 1 2 9\n"), HasSubstr("not one of the 4 points"));
+  EXPECT_THAT(refused("a.stl",
+                      "solid a\nfacet normal 0 0 1\nouter loop\nvertex 5000000 0 0\n"
+                      "vertex 5000004 0 0\nvertex 5000000 2 0\nendloop\nendfacet\nendsolid"),
               HasSubstr("nearby origin"));
   EXPECT_THAT(refused("a.gltf", text_stl()), HasSubstr("cannot read"));
 }

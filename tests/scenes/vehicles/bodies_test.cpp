@@ -187,17 +187,40 @@ TEST(OwnModel, OfLinesAloneIsStretchedToTheDimensions) {
   EXPECT_GE(moment_at(scene, 0).meshes.size(), 5U);
 }
 
-TEST(OwnModel, LosesItsOwnWheelsAndKeepsItsGroundClearance) {
+TEST(OwnModel, KeepsItsWheelsUnderItsOwnArches) {
   Mesh model;
   add_block(model, {-20, -8, 2}, {20, 8, 10}, {});
-  for (const double x : {-12, 12}) {
+  for (const double x : {-9, 12}) {
+    add_block(model, {x - 1, -8.5, 5}, {x + 1, 8.5, 6}, {white});
     for (const double y : {-7, 7}) add_rod(model, {x, y - 1, 2}, {x, y + 1, 2}, 2, 12, {});
   }
   Vehicle vehicle = parked(Type::sedan);
   vehicle.model = std::make_shared<Mesh>(finish_mesh(model));
-  const MeshPtr body = body_at(prepared({vehicle}).vehicles[0], 0);
-  EXPECT_EQ(body->triangles.size(), 12U);
-  EXPECT_NEAR(body->bounds.min().z(), 0.2 * 1.45 - 0.55, 1e-6);
+  const Scene scene = prepared({vehicle});
+  EXPECT_EQ(moment_at(scene, 0).meshes.size(), 5U);
+  const MeshPtr body = body_at(scene.vehicles[0], 0);
+  const Dimensions& size = vehicle.dimensions;
+  EXPECT_NEAR(body->bounds.min().z(), size.wheel_radius - size.ride_height(), 1e-6);
+  Box3 arches;
+  for (std::size_t face = 0; face < body->triangles.size(); ++face) {
+    if (body->materials[body->material_of[face]].color != white) continue;
+    for (const std::uint32_t corner : body->triangles[face]) arches.extend(body->points[corner]);
+  }
+  EXPECT_NEAR(arches.max().x(), size.cg_to_front_axle + size.wheel_radius / 2, 1e-6);
+  EXPECT_NEAR(arches.min().x(), -size.cg_to_rear_axle - size.wheel_radius / 2, 1e-6);
+}
+
+TEST(OwnModel, WithWheelsJoinedToItGetsNoOthers) {
+  Mesh model;
+  add_block(model, {-20, -8, 2}, {20, 8, 10}, {});
+  for (const double x : {-14, 10}) {
+    for (const double y : {-8, 6}) add_block(model, {x, y, 0}, {x + 4, y + 2, 2}, {});
+  }
+  Vehicle vehicle = parked(Type::sedan);
+  vehicle.model = std::make_shared<Mesh>(finish_mesh(model));
+  const Moment moment = moment_at(prepared({vehicle}), 0);
+  ASSERT_EQ(moment.meshes.size(), 1U);
+  EXPECT_NEAR(moment.meshes[0].bounds().min().z(), 0, 1e-9);
 }
 
 TEST(OwnModel, ThatIsEmptyIsRefused) {

@@ -1,0 +1,278 @@
+// Models in a deck: objects, drawings, and photographed meshes of the whole site.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "crashreel/formats/decks/deck_tables.hpp"
+#include "crashreel/formats/decks/fields.hpp"
+#include "crashreel/formats/models/mesh_import.hpp"
+#include "crashreel/formats/models/model_place.hpp"
+#include "crashreel/formats/tables/text.hpp"
+#include "crashreel/scenes/geometry/mesh_colors.hpp"
+#include "crashreel/scenes/geometry/mesh_levels.hpp"
+#include "crashreel/scenes/roadside/models.hpp"
+#include "crashreel/scenes/terrain/mesh_ground.hpp"
+
+namespace crashreel {
+namespace {
+
+// A model that is modelled by hand seldom has both this many faces and a colour for every point.
+constexpr std::size_t fewest_photographed_faces = 50'000;
+constexpr double least_site_length = 20;
+
+std::optional<UpAxis> up_axis_of(const Value* up) {
+  if (up == nullptr) return {};
+  return up->choice<UpAxis>(std::array{"y", "z"});
+}
+
+Vec3 model_offset(const Value& offset) {
+  const std::vector<Value> parts = offset.list_of(2, 3, "[x, y] or [x, y, z]");
+  return {parts[0].number(), parts[1].number(), parts.size() > 2 ? parts[2].number() : 0};
+}
+
+bool has_varied_colors(const Mesh& mesh) {
+  return !mesh.textures.empty() || !mesh.corner_colors.empty();
+}
+
+// The mean of the faces' normals. It points up on a site, and is zero on a closed shape.
+Vec3 mean_normal(const Mesh& mesh) {
+  Vec3 sum = Vec3::Zero();
+  double area = 0;
+  for (const Triangle& triangle : mesh.triangles) {
+    const Vec3 normal = area_normal(mesh.points, triangle);
+    sum += normal;
+    area += normal.norm();
+  }
+  return area > 0 ? Vec3(sum / area) : sum;
+}
+
+// Programs disagree on which axis is up, but a site's ground shows it.
+UpAxis up_axis_of_site(ImportedMesh& imported, const std::filesystem::path& path) {
+  const Vec3 facing = mean_normal(imported.mesh).cwiseAbs();
+  const Vec3 size = imported.mesh.bounds.sizes();
+  const bool y_up = facing.y() > std::max(0.2, 3 * facing.z()) && size.y() < size.z();
+  const bool z_up = facing.z() > std::max(0.2, 3 * facing.y()) && size.z() < size.y();
+  const UpAxis usual = usual_up_axis(path);
+  if (usual == UpAxis::y ? !z_up : !y_up) return usual;
+  imported.notes.push_back(
+      located({path.string()},
+              fmt::format("its ground faces along {}, so that is taken as up", y_up ? 'y' : 'z')));
+  return y_up ? UpAxis::y : UpAxis::z;
+}
+
+// `ground` is whether the deck asks it to be the ground.
+SiteModel read_site_model(const Fields& fields, bool ground, ReadLog& log) {
+  const Value& file = fields.required("file");
+  const bool placed = fields["at"] != nullptr;
+  ImportedMesh imported = import_model(file.path(), file.source());
+  Mesh& mesh = imported.mesh;
+  ModelPlace place;
+  if (!placed && fields["offset"] == nullptr && !mesh.triangles.empty()) {
+    place = read_model_place(file.path());
+  }
+  if (!place.offset && !placed) place.offset = imported.offset;
+  fields.read("offset", place.offset, model_offset);
+  const bool on_map = !placed && (place.offset || mesh.bounds.center().norm() > 1e4);
+  bool photographed =
+      ground || (has_varied_colors(mesh) &&
+                 (imported.unlit || on_map || mesh.triangles.size() >= fewest_photographed_faces));
+  fields.read("photographed", photographed, &Value::boolean);
+  photographed = (photographed || ground) && !mesh.triangles.empty() && fields["color"] == nullptr;
+
+  std::optional<UpAxis> up = up_axis_of(fields["up"]);
+  if (!up && photographed && (ground || !placed)) up = up_axis_of_site(imported, file.path());
+  const Eigen::Affine3d turn =
+      upright_turn(up.value_or(usual_up_axis(file.path())), on_map || (photographed && !placed));
+  transform_model(mesh, Eigen::Translation3d(place.offset.value_or(Vec3::Zero())) * turn);
+  // Programs write glTF in a grid's feet too, though the format says metres.
+  if (on_map && usual_up_axis(file.path()) == UpAxis::y) imported.unit.reset();
+  SiteModel read{finish_model(std::move(imported), photographed), place.units,
+                 place.origin_degrees};
+  if (!read.file.unit && usual_up_axis(file.path()) == UpAxis::y && fields["crs"] == nullptr) {
+    read.file.unit = place.units.plan.value_or(1);
+  }
+  log.add(read.file);
+  log.add(place);
+  return read;
+}
+
+Eigen::Affine3d model_to_world(const ModelSpec& model) {
+  return placement(at_height(model.at.place, model.at.z.value_or(0)),
+                   attitude(0, 0, model.heading)) *
+         Eigen::Scaling(model.scale);
+}
+
+// The pieces of a mesh that stands at its own coordinates get an origin near them.
+void cut_model(ModelSpec& model, std::span<const std::uint32_t> faces) {
+  const MeshPtr mesh = std::exchange(model.mesh, nullptr);
+  Vec3 origin = Vec3::Zero();
+  if (model.at.z) {
+    origin = mesh->bounds.center();
+    const Vec3 at = model_to_world(model) * origin;
+    model.at = {in_plan(at), at.z()};
+  }
+  model.pieces = cut_into_pieces(
+      *mesh, faces, Eigen::Scaling(std::exchange(model.scale, 1)) * Eigen::Translation3d(-origin));
+}
+
+std::vector<std::uint32_t> faces_off_ground(const Mesh& mesh, const std::vector<bool>& on_ground) {
+  std::vector<std::uint32_t> faces;
+  for (std::uint32_t face = 0; face < mesh.triangles.size(); ++face) {
+    if (on_ground.empty() || !on_ground[face]) faces.push_back(face);
+  }
+  // Pictures learn from the pieces that a texture is missing.
+  if (faces.empty() && has_missing_texture(mesh)) faces.push_back(0);
+  return faces;
+}
+
+// Finds the ground under the site's meshes if it has none, and lays their photograph on it.
+void lay_on_ground(std::vector<SiteMesh>& meshes, const Source& source, SiteDraft& site) {
+  if (!site.spec.terrain) take_ground_from({surface_samples(meshes)}, source, site);
+  if (!site.spec.terrain) return;
+  const Ground ground(*site.spec.terrain);
+  for (SiteMesh& mesh : meshes) mark_ground_faces(mesh, ground);
+  if (std::ranges::none_of(meshes, [](const SiteMesh& mesh) {
+        return std::ranges::count(mesh.on_ground, true) > 0;
+      })) {
+    site.log.notes.push_back(located(
+        source, "the mesh lies nowhere on the terrain; check that both have one origin and datum"));
+  } else if (!site.spec.aerial) {
+    site.spec.aerial = std::make_shared<AerialImage>(orthophoto(meshes));
+  }
+}
+
+void cut_photographed_models(SiteDraft& site) {
+  // Whatever else is waiting may move the meshes, or give the ground.
+  site.waiting_for_map.emplace_back([](SiteDraft& draft) {
+    draft.models.clear();
+    std::vector<ModelSpec>& models = draft.spec.layout.models;
+    std::vector<SiteMesh> meshes;
+    for (const std::size_t index : draft.ground_models) {
+      SiteMesh& mesh =
+          meshes.emplace_back(SiteMesh{models[index].mesh, models[index].mesh->points});
+      const Eigen::Affine3d to_world = model_to_world(models[index]);
+      for (Vec3& point : mesh.points) point = to_world * point;
+    }
+    if (!meshes.empty()) lay_on_ground(meshes, {draft.ground_model_file}, draft);
+    for (std::size_t i = 0; i < meshes.size(); ++i) {
+      const SiteMesh mesh = std::move(meshes[i]);
+      cut_model(models[draft.ground_models[i]], faces_off_ground(*mesh.mesh, mesh.on_ground));
+    }
+    for (ModelSpec& model : models) {
+      if (model.mesh && is_photographed(*model.mesh))
+        cut_model(model, faces_off_ground(*model.mesh, {}));
+    }
+    std::erase_if(models,
+                  [](const ModelSpec& model) { return !model.mesh && model.pieces.empty(); });
+  });
+}
+
+// With no `at`, its points are on the grid that the deck or a side file names.
+void put_model_on_map(const Fields& fields, const SiteModel& read, SiteDraft& site) {
+  ModelSpec& model = site.spec.layout.models.back();
+  const Value* crs = fields["crs"];
+  const MapUnits units = crs != nullptr ? read_crs(*crs) : read.units;
+  const std::optional<double> grid_unit = fields["at"] == nullptr ? units.plan : std::nullopt;
+  double unit =
+      read.file.unit.value_or(grid_unit.value_or(fields.required("file").origin->conventions.unit));
+  fields.read("units", unit, &Value::unit);
+  model.scale *= unit;
+  if (crs == nullptr && read.origin_degrees) {
+    place_model_on_map({.origin_degrees = read.origin_degrees, .source = model.source}, nullptr,
+                       site);
+  }
+  if (units.system.empty()) return;
+  const Value* at = fields["at"];
+  if (at == nullptr && units.degrees) {
+    throw Error(crs != nullptr ? crs->source() : model.source,
+                "a model's own points cannot be in degrees",
+                "Give it at = [longitude, latitude], or name the grid that it is drawn on.");
+  }
+  place_model_on_map(
+      frame_of(units, at != nullptr ? units.plan.value_or(1) : model.scale, model.source), at,
+      site);
+}
+
+void add_model(const Fields& fields, ModelSpec model, std::optional<bool> ground, SiteDraft& site) {
+  // A row of one kind of tree is read once.
+  std::string how =
+      fmt::format("{} {} {}", fields["at"] != nullptr, fields["color"] != nullptr, ground == true);
+  for (const char* key : {"up", "offset", "photographed", "crs"}) {
+    how += ';';
+    for (const Value& part : fields[key] != nullptr ? fields[key]->list() : std::vector<Value>())
+      how += part.written + ' ';
+  }
+  const Value& file = fields.required("file");
+  SiteModel& read = site.models[{file.path(), how}];
+  if (!read.file.mesh) read = read_site_model(fields, ground == true, site.log);
+  model.mesh = read.file.mesh;
+  model.source = fields.source();
+  std::vector<ModelSpec>& models = site.spec.layout.models;
+  models.push_back(std::move(model));
+  put_model_on_map(fields, read, site);
+
+  ModelSpec& added = models.back();
+  const Mesh& mesh = *added.mesh;
+  if (!is_photographed(mesh)) return;
+  check_model(added);
+  const bool placed = fields["at"] != nullptr;
+  const bool is_site = !placed && !added.appears && std::abs(mean_normal(mesh).z()) > 0.15 &&
+                       in_plan(mesh.bounds.sizes()).maxCoeff() * added.scale >= least_site_length;
+  if (!placed || ground == true) added.at.z = added.at.z.value_or(0);
+  if (ground.value_or(is_site)) {
+    site.ground_models.push_back(models.size() - 1);
+    site.ground_model_file = file.path().string();
+  }
+  if (!std::exchange(site.has_photographed_models, true)) {
+    site.waiting_for_map.emplace_back(cut_photographed_models);
+  }
+}
+
+}  // namespace
+
+void read_placed_model(const Value& table, SiteDraft& site) {
+  const Fields fields(table, "[[model]]",
+                      {"file", "at", "heading", "scale", "up", "crs", "units", "offset",
+                       "photographed", "ground", "name", "label", "color", "appears"});
+  ModelSpec model;
+  std::optional<bool> ground;
+  fields.read("name", model.name, &Value::text);
+  fields.read("at", model.at, &Value::point);
+  fields.read("heading", model.heading, &Value::bearing);
+  fields.read("scale", model.scale, &Value::number);
+  fields.read("color", model.color, &Value::color);
+  fields.read("appears", model.appears, &Value::time);
+  fields.read("ground", ground, &Value::boolean);
+  for (const char* key : {"color", "appears"}) {
+    refuse_without(fields, key, ground != true, "a model that is not the ground");
+  }
+  add_model(fields, std::move(model), ground, site);
+}
+
+void read_terrain_mesh(const Value& table, SiteDraft& site) {
+  // The terrain's other keys do not concern the mesh.
+  Value own = table;
+  const std::vector<std::string> keys{"file", "units", "crs", "up", "offset"};
+  std::erase_if(own.items,
+                [&](const Value& item) { return std::ranges::count(keys, item.key) == 0; });
+  add_model({own, "[terrain]", keys}, {}, true, site);
+}
+
+ModelFile read_vehicle_model(const Value& file, const Value* up, const Value* front, ReadLog& log) {
+  std::optional<Vec3> way;
+  if (front != nullptr) {
+    const std::string text = front->text();
+    const std::size_t axis = std::string_view("xyz").find(folded(text));
+    if (axis > 2 || folded(text).size() != 1) {
+      front->reject("an axis, such as \"x\" or \"-y\"", "Name the one that the model faces along.");
+    }
+    way = Vec3::Unit(static_cast<Eigen::Index>(axis)) * (text.starts_with('-') ? -1 : 1);
+  }
+  ModelFile model = read_model(file.path(), file.source(), up_axis_of(up), way);
+  log.add(model);
+  return model;
+}
+
+}  // namespace crashreel

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "crashreel/scenes/spec.hpp"
+
+namespace crashreel {
+
+/// Throws `Error` for a model with no mesh, or with a place or a scale that makes no sense.
+void check_model(const ModelSpec& model);
+
+/// A photographed mesh that is longer than a vehicle is a place and not a thing, and has no
+/// footprint.
+SiteObject build_model(const Ground& ground, const ModelSpec& model);
+
+}  // namespace crashreel

@@ -1,0 +1,107 @@
+#include "crashreel/scenes/geometry/mesh_levels.hpp"
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <map>
+#include <numeric>
+
+#include "crashreel/scenes/geometry/texture.hpp"
+
+namespace crashreel {
+namespace {
+
+constexpr std::uint32_t sheet_squares = 100;
+
+// A wavy sheet 10 m square, under one texture.
+Mesh wavy_sheet(double height) {
+  Mesh mesh{.materials = {{white, Finish::matte, 0}},
+            .textures = {std::make_shared<Texture>(make_texture(Image({4, 4}, 0xff336699)))}};
+  for (std::uint32_t i = 0; i <= sheet_squares; ++i) {
+    for (std::uint32_t j = 0; j <= sheet_squares; ++j) {
+      mesh.points.emplace_back(i / 10.0, j / 10.0, height * std::sin(i / 7.0) * std::cos(j / 5.0));
+      const std::uint32_t at = i * (sheet_squares + 1) + j;
+      if (i == sheet_squares || j == sheet_squares) continue;
+      mesh.triangles.push_back({at, at + sheet_squares + 1, at + 1});
+      mesh.triangles.push_back({at + 1, at + sheet_squares + 1, at + sheet_squares + 2});
+    }
+  }
+  mesh.material_of.resize(mesh.triangles.size());
+  for (const auto& [a, b, c] : mesh.triangles) {
+    const auto at = [&](std::uint32_t i) {
+      return (in_plan(mesh.points[i]) / 10).cast<float>().eval();
+    };
+    mesh.texture_coordinates.push_back({at(a), at(b), at(c)});
+  }
+  return mesh;
+}
+
+std::vector<MeshPtr> all_in_pieces(const Mesh& mesh) {
+  std::vector<std::uint32_t> faces(mesh.triangles.size());
+  std::iota(faces.begin(), faces.end(), 0U);
+  return cut_into_pieces(mesh, faces, Eigen::Affine3d::Identity());
+}
+
+TEST(MeshPieces, MeetWithNoCrackAndKeepTheirTextureInPlaceFromAnyEye) {
+  const std::vector<MeshPtr> pieces = all_in_pieces(wavy_sheet(0.2));
+  ASSERT_EQ(pieces.size(), 4U);
+  std::size_t faces = 0;
+  for (double distance = 0.3; distance < 500; distance *= 2) {
+    const Vec3 eye(-distance, -distance, 1);
+    std::map<std::array<double, 4>, int> edges;
+    faces = 0;
+    for (const MeshPtr& piece : pieces) {
+      const Mesh* level = piece.get();
+      while (level->coarser &&
+             level->coarser_error < level->coarser->bounds.exteriorDistance(eye) / 1000) {
+        level = level->coarser.get();
+      }
+      faces += level->triangles.size();
+      for (std::size_t i = 0; i < 3 * level->triangles.size(); ++i) {
+        const Vec3& from = level->points[level->triangles[i / 3][i % 3]];
+        const Vec3& to = level->points[level->triangles[i / 3][(i + 1) % 3]];
+        ++edges[{from.x(), from.y(), to.x(), to.y()}];
+        --edges[{to.x(), to.y(), from.x(), from.y()}];
+        ASSERT_LT(
+            (10 * level->texture_coordinates[i / 3][i % 3].cast<double>() - in_plan(from)).norm(),
+            1e-5);
+      }
+    }
+    const auto is_open = [](const auto& edge) { return edge.second > 0; };
+    EXPECT_EQ(std::ranges::count_if(edges, is_open), 4 * sheet_squares) << distance;
+  }
+  EXPECT_LT(faces, 1500U);
+}
+
+TEST(MeshPieces, CountTheDriftOfATextureOnAFlatSheet) {
+  Mesh mesh = wavy_sheet(0);
+  for (auto& corners : mesh.texture_coordinates) {
+    for (Eigen::Vector2f& corner : corners) corner = corner.cwiseAbs2();
+  }
+  EXPECT_GT(all_in_pieces(mesh)[0]->coarser_error, 0.003);
+  EXPECT_LT(all_in_pieces(wavy_sheet(0))[0]->coarser_error, 1e-4);
+}
+
+TEST(MeshPieces, KeepALineThatIsPaintedAtTheirCorners) {
+  Mesh mesh = wavy_sheet(0);
+  mesh = {mesh.points, mesh.triangles, {{}}, mesh.material_of};
+  for (const auto& [a, b, c] : mesh.triangles) {
+    const auto at = [&](std::uint32_t i) {
+      return opaque_pixel(i / (sheet_squares + 1) == 23 ? white : black);
+    };
+    mesh.corner_colors.push_back({at(a), at(b), at(c)});
+  }
+  double white_area = 0;
+  for (const MeshPtr& piece : all_in_pieces(mesh)) {
+    const Mesh& level = piece->within(0.01);
+    EXPECT_NE(&level, piece.get());
+    for (std::size_t face = 0; face < level.triangles.size(); ++face) {
+      white_area += area_normal(level.points, level.triangles[face]).norm() / 6 *
+                    static_cast<double>(std::ranges::count(level.corner_colors[face], 0xffffffff));
+    }
+  }
+  EXPECT_NEAR(white_area, 0.1 * 10, 0.05);
+}
+
+}  // namespace
+}  // namespace crashreel
