@@ -117,6 +117,12 @@ void add_ground(GltfContext& context, int parent) {
     if (has_survey) {
       add_fixed_part(context, "illustrative land around", {ground.ground(false)}, parent);
     }
+    // The pad is a wash beyond the survey, unless it is a grid. That lies under all paint.
+    if (site.grid_spacing == 0 && !site.pad.empty()) {
+      const MeshPtr wash = ground.paint(site.pad, fixed_paint_lift / 2);
+      add_fixed_part(context, "grey over land not surveyed",
+                     {.mesh = wash, .opacity = site.pad[0].opacity}, parent);
+    }
   }
   add_paint(context, ground, "paint", paint_or_grid(site), fixed_paint_lift, parent);
   add_polylines(context, site.polylines, parent);

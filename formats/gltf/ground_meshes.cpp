@@ -169,8 +169,9 @@ MeshPtr GroundMeshes::ground(bool surveyed) const {
 }
 
 // The box of a long, slanting triangle holds far more faces than it meets, so it is halved first.
-void GroundMeshes::find_faces(const Corners3& corners, std::vector<std::uint32_t>& found) const {
-  std::vector<Ring> pieces{clipped_to_convex(corners, window_)};
+std::vector<std::uint32_t> GroundMeshes::faces_near(const Ring& convex) const {
+  std::vector<std::uint32_t> found;
+  std::vector<Ring> pieces{convex};
   while (!pieces.empty()) {
     const Ring piece = std::move(pieces.back());
     pieces.pop_back();
@@ -189,17 +190,16 @@ void GroundMeshes::find_faces(const Corners3& corners, std::vector<std::uint32_t
   }
   std::ranges::sort(found);
   found.erase(std::unique(found.begin(), found.end()), found.end());
+  return found;
 }
 
 void GroundMeshes::drape(Mesh& mesh, const Polygon& polygon, double lift) const {
   Ring points = polygon.outline;
   for (const Ring& hole : polygon.holes) points.insert(points.end(), hole.begin(), hole.end());
   for (const auto& [a, b, c] : triangulate(polygon)) {
-    const Corners3 corners{points[a], points[b], points[c]};
-    std::vector<std::uint32_t> faces;
-    find_faces(corners, faces);
-    for (const std::uint32_t face : faces) {
-      add_piece(mesh, face, clipped_to_convex(corners, face_in_plan(*tin_, face)), lift);
+    const Ring piece = clipped_to_convex(std::array{points[a], points[b], points[c]}, window_);
+    for (const std::uint32_t face : faces_near(piece)) {
+      add_piece(mesh, face, clipped_to_convex(piece, face_in_plan(*tin_, face)), lift);
     }
   }
 }

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -26,10 +27,8 @@ class GroundMeshes {
   [[nodiscard]] MeshPtr paint(std::span<const Decal> decals, double lift) const;
 
  private:
-  using Corners3 = std::array<Vec2, 3>;
-
   void add_piece(Mesh& mesh, std::uint32_t face, std::span<const Vec2> outline, double lift) const;
-  void find_faces(const Corners3& corners, std::vector<std::uint32_t>& found) const;
+  [[nodiscard]] std::vector<std::uint32_t> faces_near(const Ring& convex) const;
   void drape(Mesh& mesh, const Polygon& polygon, double lift) const;
 
   const Site* site_;
