@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "crashreel/formats/clouds/cloud_file.hpp"
 #include "crashreel/formats/decks/deck_tables.hpp"
 #include "crashreel/formats/decks/fields.hpp"
 #include "crashreel/formats/decks/surface_keys.hpp"
@@ -40,7 +41,7 @@ TerrainOptions terrain_options(const Fields& fields, const Value& data) {
 }
 
 /// Empty if the table names no data.
-std::optional<Terrain> read_survey(const Fields& fields, const SiteDraft& site) {
+std::optional<Terrain> read_survey(const Fields& fields, SiteDraft& site) {
   const Value* data = fields.one_of({"file", "points"});
   if (data == nullptr) {
     for (const char* key : {"order", "surface", "method", "breaklines"}) {
@@ -53,6 +54,7 @@ std::optional<Terrain> read_survey(const Fields& fields, const SiteDraft& site) 
   }
   TerrainOptions options = terrain_options(fields, *data);
   options.map = site.map;
+  options.progress = site.progress;
   if (data->key == "points") {
     std::vector<Vec3> points = each(*data, &Value::point_in_space);
     if (options.unit) {
@@ -64,7 +66,17 @@ std::optional<Terrain> read_survey(const Fields& fields, const SiteDraft& site) 
     throw Error(data->source(), "nothing states the terrain's units",
                 "Add --set terrain.units=m (or ft, us-ft or in).");
   }
-  return read_terrain(data->path(), options);
+  Terrain terrain = read_terrain(data->path(), options);
+  site.spec.ground_filtered = terrain.filtered;
+  if (terrain.has_other_points && site.spec.ground_shown) {
+    const CloudFile others =
+        read_cloud(data->path(), {.reading = options, .above = Ground(terrain.tin)});
+    if (others.cloud) {
+      site.spec.layout.clouds.push_back(others.cloud);
+      terrain.notes.push_back(others.placed.notes.front());
+    }
+  }
+  return terrain;
 }
 
 // Roads and areas call `surface` what the terrain calls `cover`.

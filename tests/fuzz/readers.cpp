@@ -13,6 +13,7 @@
 #include <fstream>
 #include <map>
 
+#include "crashreel/formats/clouds/cloud_file.hpp"
 #include "crashreel/formats/decks/deck.hpp"
 #include "crashreel/formats/decks/starter_deck.hpp"
 #include "crashreel/formats/files/input_file.hpp"
@@ -29,6 +30,7 @@
 #include "crashreel/formats/terrain/terrain_file.hpp"
 #include "crashreel/jobs/sweeps/pattern.hpp"
 #include "crashreel/jobs/sweeps/runs.hpp"
+#include "crashreel/scenes/clouds/ground.hpp"
 #include "crashreel/scenes/motion/completion.hpp"
 #include "crashreel/scenes/motion/inferred_ground.hpp"
 #include "crashreel/scenes/terrain/tiles.hpp"
@@ -131,6 +133,13 @@ void fuzz_terrain(const FuzzCase& input) {
           "a height is not finite");
 }
 
+void fuzz_scan(const FuzzCase& input) {
+  const CloudFile file = read_cloud(input.file, {.reading = {.named_at = {"--scan"}}});
+  for (const Vec3& point : find_ground({&file.cloud, 1}).points) {
+    require(point.allFinite(), "a point of the ground is not finite");
+  }
+}
+
 void fuzz_deck(const FuzzCase& input) {
   const Deck deck = load_deck({input.file}, input.options);
   for (const Vehicle& vehicle : deck.scene.vehicles) check_poses(vehicle.motion);
@@ -175,6 +184,7 @@ const std::map<std::string_view, void (*)(const FuzzCase&)> fuzzed_readers{
     {"pattern", fuzz_pattern},
     {"network", [](const FuzzCase& input) { load_deck({input.file}, input.options); }},
     {"terrain", fuzz_terrain},
+    {"scan", fuzz_scan},
     {"mesh", fuzz_mesh},
     {"model", fuzz_model},
     {"ies", fuzz_ies},
