@@ -143,7 +143,7 @@ void add_underside(std::span<const Placed> parts, std::vector<Contact>& contacts
   const Transform to_own = to_world.inverse(Eigen::Isometry);
   Box3 box;
   for (const Placed& part : parts) {
-    if (!part.mesh->bounds.isEmpty())
+    if (!part.overlaid && !part.mesh->bounds.isEmpty())
       box.extend(part.mesh->bounds.transformed(to_own * part.to_world));
   }
   if (box.isEmpty()) return;

@@ -7,6 +7,7 @@
 
 #include "crashreel/renderer/projection/ground_patches.hpp"
 #include "crashreel/renderer/shadows.hpp"
+#include "crashreel/scenes/geometry/texture.hpp"
 
 namespace crashreel::raster {
 namespace {
@@ -85,7 +86,8 @@ void PageView::add_triangle(const PageTriangle& corners, float culled_winding) {
   triangles_.push_back(corners);
 }
 
-void PageView::add_lamp_triangle(const PageTriangle& corners, float culled_winding) {
+void PageView::add_face(const PageTriangle& corners, float culled_winding) {
+  if (!perspective_) return add_triangle(corners, culled_winding);
   using Corners = boost::container::static_vector<Vec3, 4>;
   Corners kept;
   clip_polygon(
@@ -96,6 +98,29 @@ void PageView::add_lamp_triangle(const PageTriangle& corners, float culled_windi
   };
   for (std::size_t i = 2; i < kept.size(); ++i)
     add_triangle({on_page(0), on_page(i - 1), on_page(i)}, culled_winding);
+}
+
+void PageView::add_cut_out(const PageTriangle& corners,
+                           const std::array<Eigen::Vector2f, 3>& coordinates,
+                           const Texture& texture, int splits_left) {
+  const auto& [a, b, c] = corners;
+  const Eigen::Array3f low = a.cwiseMin(b).cwiseMin(c);
+  const Eigen::Array3f high = a.cwiseMax(b).cwiseMax(c);
+  const float scale = perspective_ ? high.z() : 1;
+  const Eigen::Array2f page(size_.width, size_.height);
+  if ((high.head<2>() < -scale).any() || (low.head<2>() > page * scale).any()) return;
+  const auto& [s, t, u] = coordinates;
+  if (splits_left == 0 || (high - low).head<2>().maxCoeff() < 1.5F * scale) {
+    if (texel_at(texture, (s + t + u) / 3) >> 24U >= 128) add_face(corners, 0);
+    return;
+  }
+  const PageTriangle mid{(a + b) / 2, (b + c) / 2, (c + a) / 2};
+  const std::array<Eigen::Vector2f, 3> between{(s + t) / 2, (t + u) / 2, (u + s) / 2};
+  add_cut_out(mid, between, texture, splits_left - 1);
+  for (std::size_t i = 0; i < 3; ++i) {
+    add_cut_out({corners[i], mid[i], mid[(i + 2) % 3]},
+                {coordinates[i], between[i], between[(i + 2) % 3]}, texture, splits_left - 1);
+  }
 }
 
 void PageView::add(const Mesh& mesh, const Transform& to_world, const BoundsTree* tree) {
@@ -109,22 +134,29 @@ void PageView::add(const Mesh& mesh, const Transform& to_world, const BoundsTree
   const bool outside = !perspective_ || nearest_depth(mesh.bounds, to_page) > lamp_housing;
   const float far_side = to_world.linear().determinant() > 0 ? -1 : 1;
   const float culled_winding = mesh.closed && outside ? far_side : 0;
-  const auto add_face = [&](const PageTriangle& corners) {
-    perspective_ ? add_lamp_triangle(corners, culled_winding)
-                 : add_triangle(corners, culled_winding);
+  const auto add_own = [&](std::size_t face, const PageTriangle& corners) {
+    const std::uint16_t texture =
+        mesh.textures.empty() ? no_texture : mesh.materials[mesh.material_of[face]].texture;
+    if (texture == no_texture || !mesh.textures[texture]->cut_out)
+      return add_face(corners, culled_winding);
+    add_cut_out(corners, mesh.texture_coordinates[face], *mesh.textures[texture], 8);
   };
   if (tree != nullptr) {
     const std::vector<HalfSpace> sides = pulled_back(sides_, to_world);
-    tree->search([&](const Box3& box) { return meets_all(sides, box); },
-                 [&](std::size_t face) {
-                   const auto& [a, b, c] = mesh.triangles[face];
-                   add_face({moved(mesh.points[a]), moved(mesh.points[b]), moved(mesh.points[c])});
-                 });
+    tree->search(
+        [&](const Box3& box) { return meets_all(sides, box); },
+        [&](std::size_t face) {
+          const auto& [a, b, c] = mesh.triangles[face];
+          add_own(face, {moved(mesh.points[a]), moved(mesh.points[b]), moved(mesh.points[c])});
+        });
     return;
   }
   std::vector<Eigen::Vector3f> points(mesh.points.size());
   std::ranges::transform(mesh.points, points.begin(), moved);
-  for (const auto& [a, b, c] : mesh.triangles) add_face({points[a], points[b], points[c]});
+  for (std::size_t face = 0; face < mesh.triangles.size(); ++face) {
+    const auto& [a, b, c] = mesh.triangles[face];
+    add_own(face, {points[a], points[b], points[c]});
+  }
 }
 
 void PageView::add(const Placed& placed) {

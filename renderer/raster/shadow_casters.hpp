@@ -40,8 +40,11 @@ class PageView {
   [[nodiscard]] ShadowPage draw() const { return draw_shadow_page(size_, triangles_); }
 
  private:
+  /// Splits it until its parts are about a texel across, and adds those that are no holes.
+  void add_cut_out(const PageTriangle& corners, const std::array<Eigen::Vector2f, 3>& coordinates,
+                   const Texture& texture, int splits_left);
+  void add_face(const PageTriangle& corners, float culled_winding);
   void add_triangle(const PageTriangle& corners, float culled_winding);
-  void add_lamp_triangle(const PageTriangle& corners, float culled_winding);
 
   Transform to_page_;
   Size size_;

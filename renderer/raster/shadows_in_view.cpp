@@ -30,7 +30,7 @@ std::span<const Placed> first_group(std::span<const Placed> meshes) {
   for (; count < meshes.size(); ++count) {
     const Placed& part = meshes[count];
     if (part.vehicle != first.vehicle || part.opacity != first.opacity) break;
-    if (part.of_site != first.of_site || part.mesh == first.mesh) break;
+    if (part.of_site != first.of_site || (part.vehicle >= 0 && part.mesh == first.mesh)) break;
     const Box3 own = part.bounds();
     if (bounds.exteriorDistance(own) > 1) break;
     bounds.extend(own);
@@ -48,11 +48,19 @@ std::optional<double> texel_for_shadow(const Box3& bounds, const Site& site, con
   for (int end = 0; end < 2; ++end)
     fall = std::max(fall, top.z() - site.ground.height(in_plan(Vec3(top + down_sun * fall))) + 0.5);
   fall = std::min(fall, longest_shadow / down_sun.norm());
-  const Box3 reach = bounds.merged(bounds.translated(down_sun * fall));
+  // A long shadow is taken in parts, since one box round it would hold much else.
+  const Vec3 whole = down_sun * fall;
+  const int parts = std::min(static_cast<int>(whole.norm() / 4) + 1, 24);
   const Transform to_camera = projector.camera_from();
-  if (!projector.may_see(reach, to_camera)) return std::nullopt;
-  return std::max(finest_moving_texel,
-                  (0.8 + 0.5 * coarsening) / projector.largest_scale(reach, to_camera));
+  double scale = 0;
+  for (int i = 0; i < parts; ++i) {
+    const Box3 reach =
+        bounds.translated(whole * i / parts).merged(bounds.translated(whole * (i + 1) / parts));
+    if (projector.may_see(reach, to_camera))
+      scale = std::max(scale, projector.largest_scale(reach, to_camera));
+  }
+  if (scale == 0) return std::nullopt;
+  return std::max(finest_moving_texel, (1 + 0.5 * coarsening) / scale);
 }
 
 // The pages are laid out from the thing's own origin, so its shadow's edge does not crawl as it
