@@ -10,6 +10,7 @@
 #include "crashreel/renderer/embedding.hpp"
 #include "crashreel/renderer/projection/projector.hpp"
 #include "crashreel/scenes/geometry/mesh_colors.hpp"
+#include "crashreel/scenes/light/beam.hpp"
 #include "crashreel/scenes/light/daylight.hpp"
 #include "crashreel/scenes/light/sun.hpp"
 #include "crashreel/scenes/motion/path_run.hpp"
@@ -19,6 +20,7 @@
 #include "crashreel/scenes/traces/traces.hpp"
 #include "crashreel/scenes/vehicles/cabs/cab.hpp"
 #include "crashreel/scenes/vehicles/kinds.hpp"
+#include "crashreel/scenes/vehicles/lamps.hpp"
 
 namespace crashreel {
 namespace {
@@ -195,6 +197,18 @@ bool shows_dim_light(const Pictured& shown) {
   return shown.shaded && daylight_of(shown.scene.site->light).dim;
 }
 
+bool shows_assumed_beams(const Pictured& shown) {
+  if (!shows_dim_light(shown)) return false;
+  const Scene& scene = shown.scene;
+  const bool dusk = daylight_of(scene.site->light).lamps_lit;
+  return std::ranges::any_of(scene.site->lamps, is_assumed) ||
+         std::ranges::any_of(scene.vehicles, [&](const Vehicle& vehicle) {
+           return !vehicle.beam && has_wheels(vehicle.dimensions.type) &&
+                  !is_towed(vehicle.dimensions.type) &&
+                  headlamps_are_on(scene, vehicle, shown.time, dusk);
+         });
+}
+
 // What the user gave of the light, so that a reader can check it.
 std::vector<std::string> light_words(const Light& light) {
   std::vector<std::string> words;
@@ -232,6 +246,7 @@ constexpr std::array notice_rules{
     NoticeRule{"ghosts are what-ifs, which did not happen", shows_what_if, whatever_the_events},
     NoticeRule{"trailer motion derived", shows_vehicle<is_derived_trailer>, whatever_the_events},
     NoticeRule{"exposure illustrative: no measure of what a person could see", shows_dim_light},
+    NoticeRule{"lamps' beams assumed", shows_assumed_beams},
     NoticeRule{"cab and mirrors generic", shows_cab},
     NoticeRule{"lean derived", shows_vehicle<has_derived_lean>},
     NoticeRule{"posture illustrative", shows_vehicle<is_on_foot>},

@@ -43,11 +43,16 @@ inline void find_ground_light(const Frame& frame, const TileLight& light, const 
   falling.has_lamps = !light.lamps.empty();
   for (int point = 0; point < places.points; point += lanes) {
     if (!hits.any_at(point)) continue;
-    const SurfacePoints points = ground_points(frame, hits, places, point);
+    SurfacePoints points = ground_points(frame, hits, places, point);
     const Visibility seen = visibility_at(frame, light.shadows, points, no_lanes(), no_lanes());
     falling.sun_seen.set(point, seen.sun);
     falling.sky_seen.set(point, seen.sky);
     if (!falling.has_lamps) continue;
+    // The face of a kerb is lit as level ground, since one sample a pixel would leave it jagged.
+    const Mask steep = points.normal.z < all(0.75F);
+    points.normal = {hn::IfThenZeroElse(steep, points.normal.x),
+                     hn::IfThenZeroElse(steep, points.normal.y),
+                     hn::IfThenElse(steep, all(1.0F), points.normal.z)};
     const LampLight lamps = light_of_lamps<true>(frame, light.lamps, points, all(0.0F), seen.sky);
     falling.lamps.set(point, lamps.diffuse);
     falling.returned.set(point, lamps.returned);

@@ -124,8 +124,11 @@ HWY_INLINE LampLight light_of_lamps(const Frame& frame, const TileLamps& lamps,
     facing = hn::IfThenElseZero(counts, facing);
     if (shadowed) {
       if (hn::AllFalse(floats, facing > all(0.0F))) continue;
+      // The ground is in no map, so it needs no allowance for its slope, which at a graze would
+      // part a shadow from its feet.
       facing = facing * blend(all(1.0F),
-                              lamp_visibility(frame, lamp->shadow_map, points.place, points.normal),
+                              lamp_visibility(frame, lamp->shadow_map, points.place,
+                                              ground ? to_lamp : points.normal),
                               all(lamp->shadow_strength));
     }
     if (lamp->kind == LampKind::street) {
