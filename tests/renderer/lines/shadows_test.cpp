@@ -146,8 +146,7 @@ TEST_P(SunShadows, AgreeWithRaysCastAtEveryBlock) {
 
 TEST_P(SunShadows, APolesShadowEndsWhereTheSunsBearingAndElevationPutIt) {
   constexpr double height = 6;
-  for (const auto& [bearing, elevation] :
-       {std::pair(194.340, 39.888), {80, 10}, {300, 3}, {250, 1}}) {
+  for (const auto& [bearing, elevation] : {std::pair(194.340, 39.888), {80, 10}, {300, 3}}) {
     SCOPED_TRACE(elevation);
     Site site = sunlit_site(sun_direction(bearing, elevation));
     stand_on(site, Block{placement({0, 0, height / 2}), {0.15, 0.15, height / 2}}.placed());
@@ -160,6 +159,18 @@ TEST_P(SunShadows, APolesShadowEndsWhereTheSunsBearingAndElevationPutIt) {
     EXPECT_LE(darkening.at(tip + away * length * 0.015), 1);
     EXPECT_LE(darkening.at(tip - away * length * 0.015 + away.cross(Vec3::UnitZ()) * 0.4), 1);
   }
+}
+
+// So low a sun gives level ground less than one level of light, so the shadow is read on a wall.
+TEST_P(SunShadows, ASunOfOneDegreeThrowsAShadowOnAFarWall) {
+  Site site = sunlit_site(sun_direction(270, 1));
+  stand_on(site, Block{placement({-200.2, 0, 3}), {0.2, 0.2, 3}}.placed());
+  stand_on(site, Block{placement({1, 0, 3}), {1, 4, 3}}.placed());
+  const double tip = 6 - 200 * std::tan(radians(1));
+  const Darkening darkening(site, {}, view_from({-8, 0, 2}, {0, 0, 2}), GetParam());
+  EXPECT_GT(darkening.at({0, 0, tip - 0.1}), 10);
+  EXPECT_LE(darkening.at({0, 0, tip + 0.1}), 1);
+  EXPECT_LE(darkening.at({0, 0.35, tip - 0.1}), 1);
 }
 
 TEST_P(SunShadows, ARidgeShadesTheValleyFromItsFootToWhereTheRaysLand) {
