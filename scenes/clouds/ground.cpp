@@ -204,6 +204,14 @@ struct CellQuarter {
   std::vector<Vec3> ground{};
   std::size_t clutter = 0;
   std::optional<Vec3> clear_mean{};  // If little stands in it.
+
+  void find_clear_mean(double highest) {
+    if (ground.size() <= clutter) return;
+    const Vec3 mean = robust_mean(ground);
+    const auto level = std::ranges::count_if(
+        ground, [&](const Vec3& point) { return std::abs(point.z() - mean.z()) < level_band; });
+    if (mean.z() <= highest && std::cmp_greater(level, clutter)) clear_mean = mean;
+  }
 };
 
 // The foot of a wall or a wheel is within the band too, and would raise the ground. So where
@@ -229,6 +237,7 @@ std::optional<Vec3> quarter_mean(const std::vector<CellQuarter>& quarters, int x
 void average_ground(const GroundGrid& grid, GroundTile& tile) {
   std::vector<CellQuarter> quarters(4 * GroundTile::cells);
   const Eigen::ArrayXXf tops = ground_tops(grid, tile);
+  Eigen::ArrayXX<bool> cluttered = Eigen::ArrayXX<bool>::Zero(tile_side, tile_side);
   const double ceiling = tile.unclassified.empty() ? HUGE_VAL : tops.maxCoeff() + clutter_band;
   sample_tile(grid, tile, ceiling, [&](auto column, auto row, const Vec3& place) {
     CellQuarter& quarter = quarters[static_cast<std::size_t>(row * 2 * tile_side + column)];
@@ -239,17 +248,15 @@ void average_ground(const GroundGrid& grid, GroundTile& tile) {
       quarter.ground.push_back(place);
     } else if (!too_low && place.z() < tops(x, y) + clutter_band) {
       ++quarter.clutter;
+      cluttered(x, y) = true;
     }
   });
-  for (CellQuarter& quarter : quarters) {
-    if (quarter.ground.size() <= quarter.clutter) continue;
-    const Vec3 mean = robust_mean(quarter.ground);
-    const auto is_level = [&](const Vec3& point) {
-      return std::abs(point.z() - mean.z()) < level_band;
-    };
-    if (std::cmp_greater(std::ranges::count_if(quarter.ground, is_level), quarter.clutter)) {
-      quarter.clear_mean = mean;
-    }
+  for (int i = 0; i < std::ssize(quarters); ++i) {
+    const int x = i % (2 * tile_side) / 2;
+    const int y = i / (2 * tile_side) / 2;
+    // A few leaves at a shrub's edge may be all that a quarter has, so the band is narrower there.
+    const double top = cluttered(x, y) ? tops(x, y) - ground_band + level_band : HUGE_VAL;
+    quarters[static_cast<std::size_t>(i)].find_clear_mean(top);
   }
   for (int cell = 0; cell < tile_side * tile_side; ++cell) {
     tile.first_mean.push_back(static_cast<std::uint16_t>(tile.means.size()));
