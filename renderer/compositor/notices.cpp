@@ -9,6 +9,7 @@
 
 #include "crashreel/renderer/embedding.hpp"
 #include "crashreel/renderer/projection/projector.hpp"
+#include "crashreel/scenes/clouds/cloud.hpp"
 #include "crashreel/scenes/geometry/mesh_colors.hpp"
 #include "crashreel/scenes/light/beam.hpp"
 #include "crashreel/scenes/light/daylight.hpp"
@@ -222,6 +223,20 @@ std::vector<std::string> light_words(const Light& light) {
   return words;
 }
 
+template <CloudColoring Coloring>
+bool shows_scan_colored(const Pictured& shown) {
+  return shown.shaded && std::ranges::any_of(shown.scene.site->clouds, [](const auto& cloud) {
+           return cloud->facts().coloring == Coloring;
+         });
+}
+
+template <auto Fact>
+bool has_scan_with(const Pictured& shown) {
+  return std::ranges::any_of(shown.scene.site->clouds, [](const auto& cloud) {
+    return static_cast<bool>(cloud->facts().*Fact);
+  });
+}
+
 bool whatever_the_events(std::span<const Event> /*events*/) { return true; }
 
 struct NoticeRule {
@@ -236,6 +251,15 @@ constexpr std::array notice_rules{
     NoticeRule{"ground inferred",
                [](const Pictured& shown) { return shown.scene.site->ground_inferred; },
                any_depends_on_ground},
+    NoticeRule{"ground filtered from the scan",
+               [](const Pictured& shown) { return shown.scene.site->ground_filtered; },
+               any_depends_on_ground},
+    NoticeRule{"points removed from the scan, and ground filled in",
+               has_scan_with<&CloudFacts::removed>, whatever_the_events},
+    NoticeRule{"some of the scan's classes left out", has_scan_with<&CloudFacts::classes_left_out>,
+               whatever_the_events},
+    NoticeRule{"scan shaded by intensity", shows_scan_colored<CloudColoring::intensity>},
+    NoticeRule{"scan coloured by height", shows_scan_colored<CloudColoring::height>},
     NoticeRule{"heights corrected for drift",
                [](const Pictured& shown) { return shown.scene.heights_adjusted; },
                whatever_the_events},
