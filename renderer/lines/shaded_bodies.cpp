@@ -140,6 +140,10 @@ std::vector<Shape> shapes_of(std::span<const FaceFragment> fragments, const Stag
     for (Band& band :
          bands.layers(opacity < 1 ? Underlay::none : Underlay::next, outline_tolerance)) {
       shapes.push_back({std::move(band.paths), band.color, {}, opacity});
+      // Each textured face has a colour of its own, so nothing else covers the joints between them.
+      if (material.texture != no_texture && opacity >= 1) {
+        shapes.back().stroke = Stroke{band.color, 0.7};
+      }
     }
   }
   if (opacity >= 1 && coats.size() > 1 && !shapes.empty()) {
