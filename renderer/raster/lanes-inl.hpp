@@ -177,6 +177,13 @@ HWY_INLINE Quads all(const Float4& values) {
   return {all(values[0]), all(values[1]), all(values[2]), all(values[3])};
 }
 
+HWY_INLINE Quads values_at(const Varyings& varyings, Floats x, Floats y) {
+  const auto value = [&](std::size_t i) HWY_ATTR {
+    return value_at({varyings.at_corner[i], varyings.per_x[i], varyings.per_y[i]}, x, y);
+  };
+  return {value(0), value(1), value(2), value(3)};
+}
+
 /// Reads a lane's four after another's.
 HWY_INLINE Quads quads_from(const Float4* values) {
   Quads quads;

@@ -49,6 +49,8 @@ HWY_INLINE Colors diffuse_light(const Lighting& lighting, const SurfacePoints& p
   Floats skyward = all(0.5F) + all(0.5F) * points.normal.z;
   // A little light comes from the camera, so that a side in shade or an underside keeps its form.
   Floats fill = all(0.9F) * hn::Abs(dot(points.normal, points.to_eye)) * (all(1.0F) - skyward);
+  // The sky is brighter on the sun's side.
+  fill = fill + all(0.12F) * (sunward - points.normal.z * all(lighting.to_sun[2]));
   // A photograph has its own light and shade, and only follows the light on level ground.
   const Mask photographed = materials.are(Finish::photographed);
   sun = hn::IfThenElse(photographed, all(lighting.to_sun[2]), sun);
@@ -83,13 +85,16 @@ HWY_INLINE Gloss gloss_of(const SurfacePoints& points, const Materials& material
   };
   const Floats graze = between(all(1.0F) - dot(points.normal, points.to_eye), 0, 1);
   const Floats square = graze * graze;
-  const Floats share = by_finish(0.045F, 0.11F, 0.02F, 0.012F) +
+  const Floats share = by_finish(0.06F, 0.13F, 0.02F, 0.012F) +
                        by_finish(0.62F, 0.75F, 0.35F, 0.06F) * square * square * graze;
+  // Under its clear coat, paint looks deeper toward a graze.
+  const Floats deepened =
+      all(1.0F) - hn::IfThenElseZero(materials.are(Finish::paint), all(0.4F) * square);
   // Metal tints what it reflects. On a road it is dull, so part of its light is still scattered.
   const Floats tinted = hn::IfThenElseZero(metal, all(0.5F) * (all(1.0F) - share));
   return {is_glossy(materials), Colors{share, share, share} + scaled(materials.albedo, tinted),
-          all(1.0F) - share - tinted,
-          hn::Max(by_finish(0.002F, 0.001F, 0.09F, 0.3F), all(0.001F)) +
+          (all(1.0F) - share - tinted) * deepened,
+          hn::Max(by_finish(0.0015F, 0.001F, 0.09F, 0.3F), all(0.001F)) +
               hn::Min(materials.bend * all(4.0F), all(0.5F))};
 }
 
@@ -100,9 +105,11 @@ HWY_INLINE Colors mirrored_daylight(const Lighting& lighting, const SurfacePoint
   const Points ray{points.normal.x * twice - points.to_eye.x,
                    points.normal.y * twice - points.to_eye.y,
                    points.normal.z * twice - points.to_eye.z};
-  const Floats above = between(all(0.5F) + ray.z * all(0.4F) / hn::Sqrt(spread), 0, 1);
-  const Colors around =
-      blend(scaled(all(lighting.bounce), all(0.7F)), sky_toward(lighting, ray), above);
+  const Floats above = between(all(0.5F) + ray.z * all(0.9F) / hn::Sqrt(spread), 0, 1);
+  // The land is darkest at the skyline, where trees and buildings stand.
+  const Floats land =
+      hn::Min(all(0.2F) + hn::Abs(ray.z) * all(2.0F) + spread * all(4.0F), all(0.8F));
+  const Colors around = blend(scaled(all(lighting.bounce), land), sky_toward(lighting, ray), above);
   // A lobe with the long tail of real paint. Its integral over all directions is π.
   const Floats off_sun =
       spread + hn::Max(all(2.0F) - all(2.0F) * dot(ray, all(lighting.to_sun)), all(0.0F));

@@ -7,10 +7,9 @@
 #define CRASHREEL_RASTER_OBJECT_SCAN_INL
 #endif
 
-#include <utility>
+#include <type_traits>
 
 #include "crashreel/renderer/raster/object_shading-inl.hpp"
-#include "crashreel/renderer/raster/points-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace crashreel::raster::HWY_NAMESPACE {
@@ -35,7 +34,6 @@ struct PlaneValues {
 struct ObjectScan {
   const Frame& frame;
   const Tile& tile;
-  std::uint32_t blocks_reached = 0;
   alignas(64) std::int32_t sample_x[most_samples];
   alignas(64) std::int32_t sample_y[most_samples];
   PlaneValues<tile_blocks> at_blocks;    ///< At each block's first pixel.
@@ -85,11 +83,8 @@ inline Floats cut_out_cover(const ObjectPrimitive& primitive, const ObjectScan& 
   const Floats y = to_floats(row + all(scan.tile.top - primitive.top));
   const Varyings& pattern =
       scan.frame.patterns[static_cast<std::size_t>(primitive.coating.pattern)];
-  const auto value = [&](std::size_t i) HWY_ATTR {
-    return value_at({pattern.at_corner[i], pattern.per_x[i], pattern.per_y[i]}, x, y);
-  };
-  const TexelFootprint footprint = footprint_of(
-      scan.frame, {value(0), value(1), value(2), value(3)}, all(pattern.per_x), all(pattern.per_y));
+  const TexelFootprint footprint =
+      footprint_of(scan.frame, values_at(pattern, x, y), all(pattern.per_x), all(pattern.per_y));
   const Texture& texture =
       *scan.frame.textures[static_cast<std::size_t>(primitive.coating.texture)];
   return texture_at(texture, footprint).alpha * all(1.0F / 255);
@@ -98,7 +93,8 @@ inline Floats cut_out_cover(const ObjectPrimitive& primitive, const ObjectScan& 
 template <std::size_t count, bool has_holes>
 void scan_object(const ObjectPrimitive& primitive, ObjectScan& scan, SampleBuffers& buffers) {
   const std::uint32_t touched = blocks_touched(primitive, scan);
-  scan.blocks_reached |= touched;
+  if (touched == 0) return;
+  buffers.use(touched, count);
   const Ints number = all(static_cast<std::int32_t>(&primitive - scan.frame.objects.data()));
   const Slope gain{0, primitive.inverse_depth.per_x, primitive.inverse_depth.per_y};
   for (int i = 0; i < int{count}; i += lanes) {
@@ -141,28 +137,55 @@ void scan_object(const ObjectPrimitive& primitive, ObjectScan& scan, SampleBuffe
   }
 }
 
-/// Primitives of one opacity are drawn solid and then thinned together, so that a ghost shows its
-/// nearest surface only, and not its insides.
-template <std::size_t count>
-void paint_objects(const Frame& frame, const Tile& tile, const PixelBuffer& behind,
-                   const PointLayer* points, SampleBuffers& buffers) {
+using Objects = std::span<const ObjectPrimitive* const>;
+
+/// Takes from the front of `rest` those that have this opacity.
+inline Objects take_with_opacity(Objects& rest, float opacity) {
+  const auto end = std::ranges::find_if(
+      rest, [&](const ObjectPrimitive* primitive) { return primitive->opacity != opacity; });
+  const Objects taken(rest.begin(), end);
+  rest = rest.subspan(taken.size());
+  return taken;
+}
+
+/// Calls `work(count)` with the frame's number of samples as a constant.
+template <class Work>
+void with_sample_count(const Frame& frame, const Work& work) {
+  if (frame.samples.size() == 4) return work(std::integral_constant<std::size_t, 4>());
+  if (frame.samples.size() == 8) return work(std::integral_constant<std::size_t, 8>());
+  work(std::integral_constant<std::size_t, 16>());
+}
+
+inline void scan_objects(const Frame& frame, const Tile& tile, Objects objects,
+                         SampleBuffers& buffers) {
   ObjectScan scan(frame, tile);
-  PixelBuffer backdrop;
-  if (frame.over_backdrop) backdrop = in_blocks(behind);
-  std::array<PixelBuffer, count> under;
-  buffers.farthest.fill(nowhere);
-  for (auto primitive = tile.objects.begin(); primitive != tile.objects.end();) {
-    const float opacity = (*primitive)->opacity;
-    // Points have soft edges, so they go over what is opaque, and under glass and ghosts.
-    if (opacity < 1 && points != nullptr)
-      lay_points(*std::exchange(points, nullptr), count, buffers);
-    if (opacity < 1) std::copy_n(buffers.pixels.begin(), count, under.begin());
-    do {
-      (*primitive)->has_holes ? scan_object<count, true>(**primitive, scan, buffers)
-                              : scan_object<count, false>(**primitive, scan, buffers);
-    } while (++primitive != tile.objects.end() && (*primitive)->opacity == opacity);
-    shade_objects<count>(frame, tile, backdrop, std::exchange(scan.blocks_reached, 0), buffers);
-    if (opacity >= 1) continue;
+  with_sample_count(frame, [&](auto count) HWY_ATTR {
+    for (const ObjectPrimitive* primitive : objects) {
+      primitive->has_holes ? scan_object<count(), true>(*primitive, scan, buffers)
+                           : scan_object<count(), false>(*primitive, scan, buffers);
+    }
+  });
+}
+
+/// `backdrop` is in blocks, and is read only if there is one.
+inline void shade_objects(const Frame& frame, const Tile& tile, const PixelBuffer& backdrop,
+                          SampleBuffers& buffers) {
+  with_sample_count(frame, [&](auto count) HWY_ATTR {
+    shade_samples<count()>(frame, tile, backdrop, buffers.in_use, buffers);
+  });
+}
+
+/// Primitives of one opacity are drawn solid and then thinned together, so that a ghost shows its
+/// nearest surface only, and not its insides. Every block must be in use.
+inline void paint_ghosts(const Frame& frame, const Tile& tile, Objects ghosts,
+                         const PixelBuffer& backdrop, SampleBuffers& buffers) {
+  const std::size_t count = frame.samples.size();
+  std::array<PixelBuffer, most_samples> under;
+  while (!ghosts.empty()) {
+    const float opacity = ghosts.front()->opacity;
+    std::copy_n(buffers.pixels.begin(), count, under.begin());
+    scan_objects(frame, tile, take_with_opacity(ghosts, opacity), buffers);
+    shade_objects(frame, tile, backdrop, buffers);
     for (std::size_t i = 0; i < count; ++i) {
       for (int pixel = 0; pixel < tile_pixels; pixel += lanes) {
         buffers.pixels[i].set(
@@ -171,15 +194,6 @@ void paint_objects(const Frame& frame, const Tile& tile, const PixelBuffer& behi
       }
     }
   }
-  if (points != nullptr) lay_points(*points, count, buffers);
-}
-
-/// `behind` is the backdrop, if there is one.
-inline void paint_objects(const Frame& frame, const Tile& tile, const PixelBuffer& behind,
-                          const PointLayer* points, SampleBuffers& buffers) {
-  if (frame.samples.size() == 4) return paint_objects<4>(frame, tile, behind, points, buffers);
-  if (frame.samples.size() == 8) return paint_objects<8>(frame, tile, behind, points, buffers);
-  paint_objects<16>(frame, tile, behind, points, buffers);
 }
 
 }  // namespace crashreel::raster::HWY_NAMESPACE

@@ -31,7 +31,6 @@ struct Fragments {
   alignas(64) List<float> y;
   alignas(64) List<Float4> normal;  ///< As `Varyings`.
   alignas(64) List<Float4> coating;
-  alignas(64) List<std::int32_t> color;
 
   /// What each step leaves for the next. Short loops let the processor overlap their turns.
   struct Shading {
@@ -51,17 +50,8 @@ inline std::int32_t cover_of(Sample sample) {
   return 1 + ((sample.x + subpixels / 2) << 10) + ((sample.y + subpixels / 2) << 20);
 }
 
-/// Calls `visit(pixel)` for each vector of the blocks that have a bit.
-template <class Visit>
-HWY_INLINE void for_each_vector(std::uint32_t blocks, const Visit& visit) {
-  for (; blocks != 0; blocks &= blocks - 1) {
-    const int first = std::countr_zero(blocks) * block_pixels;
-    for (int pixel = first; pixel < first + block_pixels; pixel += lanes) visit(pixel);
-  }
-}
-
 template <std::size_t count>
-void find_fragments(const Frame& frame, const SampleBuffers& buffers, std::uint32_t blocks,
+void find_fragments(const Frame& frame, const SampleBuffers& buffers, Blocks blocks,
                     Fragments& fragments) {
   std::array<std::int32_t, count> covers;
   std::ranges::transform(frame.samples, covers.begin(), cover_of);
@@ -126,16 +116,16 @@ inline void find_centroids(Fragments& fragments) {
   }
 }
 
-/// Calls `visit(primitive, x, y, i)` for each fragment of a run, with its place from the
+/// Calls `visit(primitive, x, y, i)` for each fragment of a vector, with its place from the
 /// primitive's corner. Reading one primitive at a time is quicker than gathering each of its
 /// numbers.
 template <class Visit>
 HWY_INLINE void for_each_fragment(const Frame& frame, const Tile& tile, const Fragments& fragments,
-                                  int first, int end, const Visit& visit) {
+                                  int first, const Visit& visit) {
   const ObjectPrimitive* const primitives = frame.objects.data();
   const int left = tile.left;
   const int top = tile.top;
-  for (auto i = static_cast<std::size_t>(first); i < static_cast<std::size_t>(end); ++i) {
+  for (auto i = static_cast<std::size_t>(first); i < static_cast<std::size_t>(first + lanes); ++i) {
     const ObjectPrimitive& primitive = primitives[fragments.primitive[i]];
     visit(primitive, fragments.x[i] + static_cast<float>(left - primitive.left),
           fragments.y[i] + static_cast<float>(top - primitive.top), i);
@@ -146,7 +136,7 @@ HWY_INLINE void for_each_fragment(const Frame& frame, const Tile& tile, const Fr
 inline void color_by_pattern(const Frame& frame, const Tile& tile, const Fragments& fragments,
                              int first, Ints textures, Colors& color) {
   std::array<std::array<Float4, lanes>, 3> read;
-  for_each_fragment(frame, tile, fragments, first, first + lanes,
+  for_each_fragment(frame, tile, fragments, first,
                     [&](const ObjectPrimitive& primitive, float x, float y, std::size_t i)
                         HWY_ATTR {
                           const Varyings& pattern =
@@ -177,19 +167,32 @@ inline void color_by_pattern(const Frame& frame, const Tile& tile, const Fragmen
 /// Finds each fragment's place, normal and material, and returns the box round the places.
 inline PlaceBox find_surfaces(const Frame& frame, const Tile& tile, Fragments& fragments) {
   find_centroids(fragments);
-  for_each_fragment(frame, tile, fragments, 0, (fragments.count + lanes - 1) / lanes * lanes,
-                    [&](const ObjectPrimitive& primitive, float x, float y, std::size_t i)
+  const auto on_one_primitive = [&](int i) HWY_ATTR {
+    const std::int32_t* const numbers = fragments.primitive.data() + i;
+    return hn::AllTrue(ints, hn::Load(ints, numbers) == all(*numbers));
+  };
+  const auto read = [&](const ObjectPrimitive& primitive, float x, float y, std::size_t i)
                         HWY_ATTR {
                           evaluate(primitive.normal, x, y, fragments.normal[i]);
                           fragments.coating[i] = std::bit_cast<Float4>(primitive.coating);
-                        });
+                        };
+  for (int i = 0; i < fragments.count; i += lanes) {
+    if (!on_one_primitive(i)) for_each_fragment(frame, tile, fragments, i, read);
+  }
   PlaceBounds bounds;
   for (int i = 0; i < fragments.count; i += lanes) {
-    const auto [east, north, up, inverse_depth] = quads_from(fragments.normal.data() + i);
-    const auto [material, texture, pattern, bend] = quads_from(fragments.coating.data() + i);
-    const Points off = off_axis(
-        frame, hn::Load(floats, fragments.x.data() + i) + all(static_cast<float>(tile.left)),
-        hn::Load(floats, fragments.y.data() + i) + all(static_cast<float>(tile.top)));
+    const Floats x = hn::Load(floats, fragments.x.data() + i);
+    const Floats y = hn::Load(floats, fragments.y.data() + i);
+    const ObjectPrimitive& first = frame.objects.data()[fragments.primitive.data()[i]];
+    const bool one = on_one_primitive(i);
+    const auto [east, north, up, inverse_depth] =
+        one ? values_at(first.normal, x + all(static_cast<float>(tile.left - first.left)),
+                        y + all(static_cast<float>(tile.top - first.top)))
+            : quads_from(fragments.normal.data() + i);
+    const auto [material, texture, pattern, bend] =
+        one ? all(std::bit_cast<Float4>(first.coating)) : quads_from(fragments.coating.data() + i);
+    const Points off = off_axis(frame, x + all(static_cast<float>(tile.left)),
+                                y + all(static_cast<float>(tile.top)));
     const Points place = places_at(frame, off, depth_of(frame, inverse_depth));
     const Points normal{east, north, up};
     const Floats per_length = all(1.0F) / hn::Sqrt(dot(normal, normal) + all(1e-30F));
@@ -225,16 +228,23 @@ inline void shade_fragments(const Frame& frame, const TileLight& light, const Pi
           chosen(hn::RebindMask(floats, of_site),
                  shadowed_backdrop_levels(frame, light, shading.points, unpacked(behind)), levels);
     }
-    hn::Store(packed_levels(levels), ints, fragments.color.data() + i);
+    const std::int32_t* const slots = fragments.slot.data() + i;
+    if (hn::AllTrue(ints, hn::Load(ints, slots) == counting_from(*slots))) {
+      hn::StoreU(packed_levels(levels), ints, fragments.layer_colors.data() + *slots);
+      continue;
+    }
+    alignas(64) std::int32_t colors[lanes];
+    hn::Store(packed_levels(levels), ints, colors);
+    HWY_UNROLL(16)
+    for (int lane = 0; lane < lanes; ++lane)
+      fragments.layer_colors.data()[slots[lane]] = colors[lane];
   }
-  for (std::size_t i = 0; i < static_cast<std::size_t>(fragments.count); ++i)
-    fragments.layer_colors[static_cast<std::size_t>(fragments.slot[i])] = fragments.color[i];
 }
 
 /// Replaces each primitive's number in the samples of these blocks with its colour there.
 template <std::size_t count>
-void shade_objects(const Frame& frame, const Tile& tile, const PixelBuffer& backdrop,
-                   std::uint32_t blocks, SampleBuffers& buffers) {
+void shade_samples(const Frame& frame, const Tile& tile, const PixelBuffer& backdrop, Blocks blocks,
+                   SampleBuffers& buffers) {
   // Too large for the stack of every thread.
   thread_local const auto storage = std::make_unique_for_overwrite<Fragments>();
   Fragments& fragments = *storage;

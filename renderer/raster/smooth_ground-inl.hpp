@@ -8,6 +8,7 @@
 #endif
 
 #include "crashreel/renderer/raster/landscape-inl.hpp"
+#include "crashreel/renderer/raster/samples-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace crashreel::raster::HWY_NAMESPACE {
@@ -47,10 +48,10 @@ inline bool haze_is_even(const Frame& frame, const GroundPlaces& places) {
          0.1F;
 }
 
-/// Paints a whole tile of ground that has no crest, and is false for any other. With
-/// `needs_depth`, `hits` then has every pixel.
+/// Paints a whole tile of ground that has no crest, and is false for any other. If the
+/// foreground needs depth, `hits` then has every pixel.
 inline bool paint_unbroken_ground(const Frame& frame, const Tile& tile, GroundHits& hits,
-                                  bool needs_depth, const Canvas canvas) {
+                                  const Foreground& front, const Canvas canvas) {
   if (frame.over_backdrop || tile.ground.empty() || worst_facing(tile) != Facing::toward ||
       !scan_sparse_ground(frame, tile, hits)) {
     return false;
@@ -75,7 +76,7 @@ inline bool paint_unbroken_ground(const Frame& frame, const Tile& tile, GroundHi
   if (smooth && !has_detail && light.even()) {
     shade_ground(frame, tile, paint, light, hits, places, sparse_pattern, colors);
     fill_in_ground(frame, paint, sparse_pattern, colors, put);
-    if (needs_depth) scan_ground(frame, tile, {}, hits);
+    if (front.needs_depth) scan_ground(frame, tile, {}, hits);
     return true;
   }
   // Light that is even is found at the few points too, whatever the paint.
@@ -88,6 +89,7 @@ inline bool paint_unbroken_ground(const Frame& frame, const Tile& tile, GroundHi
   }
   if (!scan_ground(frame, tile, {}, hits)) return false;
   locate_ground(frame, tile, {}, has_detail, hits, places);
+  front.hide(hits);
   GroundPattern pattern;
   widen_pattern(sparse_pattern, pattern);
   if (even) {

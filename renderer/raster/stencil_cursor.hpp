@@ -72,6 +72,7 @@ struct TileNotes {
   const GroundShown* earlier = nullptr;
   GroundShown shown{};          ///< Filled in if there is no earlier one.
   bool changes = false;         ///< The tile met marks.
+  bool ground_hidden = false;   ///< By objects, so `shown` was not filled in.
   std::vector<PlaceBox> lit{};  ///< Where it looked for shadows and lamps.
 };
 

@@ -56,6 +56,7 @@ void TileCache::paint(const Frame& frame, const Tile& tile, const Canvas& canvas
   paint_tile(frame, noted, canvas);
   // Marks and light can send a tile another way through the kernel, with another footprint.
   if (notes.changes || has_changing_light(frame, notes.lit)) return;
+  if (notes.ground_hidden && !only_site) return;
   if (notes.earlier == nullptr) entry.shown.offer(std::move(notes.shown));
   if (!only_site || kept != nullptr) return;
   Painted painted{.lit = std::move(notes.lit)};

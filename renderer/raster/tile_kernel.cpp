@@ -41,10 +41,10 @@ void paint_behind(const Frame& frame, const Tile& tile, const Canvas& canvas, Pi
 
 // False at a crest or the horizon, where the ground needs several samples a pixel.
 bool paint_at_one_sample(const Frame& frame, const Tile& tile, const Canvas& canvas,
-                         bool needs_depth, GroundHits& hits, PixelBuffer& pixels) {
+                         const Foreground& front, GroundHits& hits, PixelBuffer& pixels) {
   if (tile.ground.empty()) {
     paint_behind(frame, tile, canvas, pixels);
-    if (needs_depth) hits.clear(tile_pixels);
+    if (front.needs_depth) hits.clear(tile_pixels);
     return true;
   }
   const Facing facing = worst_facing(tile);
@@ -55,6 +55,7 @@ bool paint_at_one_sample(const Frame& frame, const Tile& tile, const Canvas& can
   locate_pixels(frame, tile, {}, 1, hits, places);
   GroundBounds bounds;
   bounds.add_with_fan(hits, places);
+  front.hide(hits);
   if (frame.over_backdrop) paint_behind(frame, tile, canvas, pixels);
   paint_ground(frame, tile, paint_within(frame, tile, bounds),
                light_within(frame, tile, bounds.box()), hits, places, pixels);
@@ -62,7 +63,8 @@ bool paint_at_one_sample(const Frame& frame, const Tile& tile, const Canvas& can
 }
 
 void paint_at_crest_samples(const Frame& frame, const Tile& tile, const Canvas& canvas,
-                            SampleBuffers& buffers) {
+                            const Foreground& front, SampleBuffers& buffers) {
+  buffers.use(every_block, frame.samples.size());
   const std::span<const Sample> samples = frame.crest_samples;
   const float filter_width = samples.size() == 1 ? 1 : 0.5F;
   std::array<GroundHits, most_crest_samples> hits;
@@ -81,42 +83,87 @@ void paint_at_crest_samples(const Frame& frame, const Tile& tile, const Canvas& 
   for (std::size_t i = 0; i < samples.size(); ++i) {
     PixelBuffer pixels = behind;
     locate_pixels(frame, tile, samples[i], filter_width, hits[i], places);
+    front.hide(hits[i]);
     paint_ground(frame, tile, paint, light, hits[i], places, pixels);
     spread_ground(frame, hits[i], pixels, samples[i], i * run, (i + 1) * run, buffers);
   }
 }
 
-// Most tiles are plain ground or plain sky. Samples are spent only on crests and objects.
+// Whether objects cover every sample, and are nearer than any of the ground.
+bool hide_all_ground(const Tile& tile, const SampleBuffers& buffers) {
+  if (buffers.in_use != every_block) return false;
+  Floats farthest = buffers.farthest[0];
+  for (int pixel = lanes; pixel < tile_pixels; pixel += lanes)
+    farthest = hn::Min(farthest, buffers.farthest[pixel]);
+  const float limit = least(farthest);
+  return limit > nowhere && std::ranges::all_of(tile.ground, [&](const GroundPrimitive* primitive) {
+           const auto [at_corner, per_x, per_y] = primitive->inverse_depth;
+           const auto x =
+               static_cast<float>(tile.left - primitive->left + (per_x > 0 ? tile_width : -1));
+           const auto y =
+               static_cast<float>(tile.top - primitive->top + (per_y > 0 ? tile_height : -1));
+           return std::min(at_corner + per_x * x + per_y * y, primitive->inverse_depth_range[1]) <
+                  limit;
+         });
+}
+
+// Paints what is behind the objects: into the samples of the blocks that are in use, and into
+// `pixels` for the rest. With no objects it may paint straight on the canvas, and is then true.
+bool paint_landscape(const Frame& frame, const Tile& tile, const Canvas& canvas, bool has_points,
+                     GroundHits& hits, PixelBuffer& pixels, SampleBuffers& buffers) {
+  Foreground front{.needs_depth = has_points || !tile.objects.empty()};
+  TileBuffer<float> farthest;
+  if (buffers.in_use != 0 && !tile.ground.empty()) {
+    farthest.fill(nowhere);
+    for_each_run(buffers.in_use,
+                 [&](int to, int from) { copy_run(buffers.farthest, from, farthest, to); });
+    front.farthest = &farthest;
+  }
+  constexpr Size whole{tile_width, tile_height};
+  const bool in_place = !front.needs_depth && canvas.size == whole;
+  const Canvas buffer{reinterpret_cast<Pixel*>(pixels.values), whole, tile_width};
+  const bool unbroken = paint_unbroken_ground(frame, tile, hits, front, in_place ? canvas : buffer);
+  if (!unbroken && !paint_at_one_sample(frame, tile, canvas, front, hits, pixels)) {
+    paint_at_crest_samples(frame, tile, canvas, front, buffers);
+  } else if (buffers.in_use != 0) {
+    spread_ground(frame, hits, pixels, {}, 0, frame.samples.size(), buffers);
+  }
+  return unbroken && in_place;
+}
+
+// Most tiles are plain ground or plain sky. Samples are spent only on crests and objects. Opaque
+// objects are scanned first, so that nothing that they hide is lit.
 void paint_one_tile(const Frame& frame, const Tile& tile, const Canvas& canvas) {
   GroundHits hits;
   PixelBuffer pixels;
-  constexpr Size whole{tile_width, tile_height};
+  PixelBuffer backdrop;
   PointLayer points;
+  SampleBuffers buffers;
+  const std::size_t count = frame.samples.size();
   const clouds::SplatTile* const splats = splats_of(frame, tile);
   const bool has_points = splats != nullptr;
-  if (has_points) {
-    if (frame.over_backdrop) paint_behind(frame, tile, canvas, pixels);
-    paint_points(frame, tile, *splats, pixels, points);
+  if (frame.over_backdrop && (has_points || !tile.objects.empty())) {
+    paint_behind(frame, tile, canvas, pixels);
+    backdrop = in_blocks(pixels);
   }
-  const bool needs_depth = has_points || !tile.objects.empty();
-  const bool in_place = !needs_depth && canvas.size == whole;
-  const Canvas buffer{reinterpret_cast<Pixel*>(pixels.values), whole, tile_width};
-  const bool unbroken =
-      paint_unbroken_ground(frame, tile, hits, needs_depth, in_place ? canvas : buffer);
-  if (unbroken && in_place) return;
+  if (has_points) paint_points(frame, tile, *splats, pixels, points);
 
-  const bool one_sample =
-      unbroken || paint_at_one_sample(frame, tile, canvas, needs_depth, hits, pixels);
-  if (!one_sample || !tile.objects.empty()) {
-    SampleBuffers buffers;
-    if (one_sample) {
-      spread_ground(frame, hits, pixels, {}, 0, frame.samples.size(), buffers);
-    } else {
-      paint_at_crest_samples(frame, tile, canvas, buffers);
-    }
-    if (frame.over_backdrop) paint_behind(frame, tile, canvas, pixels);
-    paint_objects(frame, tile, pixels, has_points ? &points : nullptr, buffers);
-    resolve(buffers, frame.samples.size(), pixels);
+  Objects ghosts = tile.objects;
+  const Objects solid = take_with_opacity(ghosts, 1);
+  if (!solid.empty()) scan_objects(frame, tile, solid, buffers);
+  if (!ghosts.empty() || (has_points && buffers.in_use != 0)) buffers.use(every_block, count);
+  if (hide_all_ground(tile, buffers)) {
+    if (tile.notes != nullptr) tile.notes->ground_hidden = true;
+  } else if (paint_landscape(frame, tile, canvas, has_points, hits, pixels, buffers)) {
+    return;
+  }
+
+  if (buffers.in_use != 0) {
+    if (!solid.empty()) shade_objects(frame, tile, backdrop, buffers);
+    // Points have soft edges, so they go over what is opaque, and under ghosts.
+    if (has_points) lay_points(points, count, buffers);
+    if (!ghosts.empty()) paint_ghosts(frame, tile, ghosts, backdrop, buffers);
+    resolve(buffers, count, pixels);
   } else if (has_points) {
     lay_points(points, hits, pixels);
   }
