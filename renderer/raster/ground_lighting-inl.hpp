@@ -38,25 +38,100 @@ struct GroundLight {
   TileBuffer<float> returned;  ///< As in `LampLight`.
 };
 
-inline void find_ground_light(const Frame& frame, const TileLight& light, const GroundHits& hits,
-                              const GroundPlaces& places, GroundLight& falling) {
-  falling.has_lamps = !light.lamps.empty();
-  for (int point = 0; point < places.points; point += lanes) {
+/// Adds the light of these lamps to the points from `first` up to `end`.
+inline void add_ground_lamps(const Frame& frame, const TileLamps& lamps, const GroundHits& hits,
+                             const GroundPlaces& places, int first, int end, GroundLight& falling) {
+  for (int point = first; point < end && !lamps.empty(); point += lanes) {
     if (!hits.any_at(point)) continue;
     SurfacePoints points = ground_points(frame, hits, places, point);
-    const Visibility seen = visibility_at(frame, light.shadows, points, no_lanes(), no_lanes());
-    falling.sun_seen.set(point, seen.sun);
-    falling.sky_seen.set(point, seen.sky);
-    if (!falling.has_lamps) continue;
     // The face of a kerb is lit as level ground, since one sample a pixel would leave it jagged.
     const Mask steep = points.normal.z < all(0.75F);
     points.normal = {hn::IfThenZeroElse(steep, points.normal.x),
                      hn::IfThenZeroElse(steep, points.normal.y),
                      hn::IfThenElse(steep, all(1.0F), points.normal.z)};
-    const LampLight lamps = light_of_lamps<true>(frame, light.lamps, points, all(0.0F), seen.sky);
-    falling.lamps.set(point, lamps.diffuse);
-    falling.returned.set(point, lamps.returned);
+    const LampLight light =
+        light_of_lamps<true>(frame, lamps, points, all(0.0F), falling.sky_seen[point]);
+    falling.lamps.set(point, falling.lamps[point] + light.diffuse);
+    falling.returned.set(point, falling.returned[point] + light.returned);
   }
+}
+
+inline void clear_ground_lamps(int points, GroundLight& falling) {
+  for (int point = 0; point < points; point += lanes) falling.lamps.set(point, all(black));
+  falling.returned.fill(0, points);
+}
+
+/// Ground that is seen at a graze changes quickly down the picture but slowly across it. So lamps
+/// that cast no shadow in the tile are found at the sparse grid's columns only, in every row.
+inline void find_ground_lamps_by_rows(const Frame& frame, const TileLamps& lamps,
+                                      const GroundHits& hits, const GroundPlaces& places,
+                                      GroundLight& falling) {
+  TileLamps shadowed;
+  TileLamps open;
+  for (const TileLamps::Near& near : lamps.near)
+    (near.shadowed ? shadowed : open).near.push_back(near);
+
+  constexpr int columns = sparse_grid.columns();
+  constexpr int count = columns * tile_height;
+  const auto narrow = [](const TileBuffer<float>& full, TileBuffer<float>& few) {
+    for (int row = 0; row < tile_height; ++row) {
+      HWY_UNROLL(8)
+      for (int column = 0; column < columns; ++column) {
+        const int nearest = (column * sparse_grid.column_step + subpixels / 2) / subpixels;
+        few.values[row * columns + column] = full.values[row * tile_width + nearest];
+      }
+    }
+  };
+  GroundHits few_hits;
+  GroundPlaces few_places;
+  GroundLight few;
+  narrow(hits.inverse_depth, few_hits.inverse_depth);
+  narrow(hits.inverse_depth_per_x, few_hits.inverse_depth_per_x);
+  narrow(hits.inverse_depth_per_y, few_hits.inverse_depth_per_y);
+  narrow(places.x, few_places.x);
+  narrow(places.y, few_places.y);
+  narrow(places.z, few_places.z);
+  narrow(places.depth, few_places.depth);
+  narrow(falling.sky_seen, few.sky_seen);
+  clear_ground_lamps(count + tile_width, few);  // A `Widener` loads past the last row.
+  add_ground_lamps(frame, open, few_hits, few_places, 0, count, few);
+  for (int column = 0; column < tile_width; column += lanes) {
+    const Widener widened(column);
+    for (int row = 0; row < tile_height; ++row) {
+      falling.lamps.set(row * tile_width + column, widened(few.lamps, row));
+      falling.returned.set(row * tile_width + column, widened(few.returned, row));
+    }
+  }
+  for (int first = 0; first < tile_pixels; first += tile_width) {
+    const int end = first + tile_width;
+    bool has_sky = false;
+    for (int point = first; point < end; point += lanes)
+      has_sky = has_sky || !hn::AllTrue(floats, hits.inverse_depth[point] > all(nowhere));
+    for (int point = first; has_sky && point < end; point += lanes) {
+      falling.lamps.set(point, all(black));
+      falling.returned.set(point, all(0.0F));
+    }
+    add_ground_lamps(frame, has_sky ? lamps : shadowed, hits, places, first, end, falling);
+  }
+}
+
+inline void find_ground_light(const Frame& frame, const TileLight& light, const GroundHits& hits,
+                              const GroundPlaces& places, GroundLight& falling) {
+  for (int point = 0; point < places.points; point += lanes) {
+    Visibility seen{all(1.0F), all(1.0F)};
+    if (hits.any_at(point)) {
+      seen = visibility_at(frame, light.shadows, ground_points(frame, hits, places, point),
+                           no_lanes(), no_lanes());
+    }
+    falling.sun_seen.set(point, seen.sun);
+    falling.sky_seen.set(point, seen.sky);
+  }
+  falling.has_lamps = !light.lamps.empty();
+  if (!falling.has_lamps) return;
+  if (places.points == tile_pixels)
+    return find_ground_lamps_by_rows(frame, light.lamps, hits, places, falling);
+  clear_ground_lamps(places.points, falling);
+  add_ground_lamps(frame, light.lamps, hits, places, 0, places.points, falling);
 }
 
 inline void widen_ground_light(const GroundLight& sparse, GroundLight& full) {
