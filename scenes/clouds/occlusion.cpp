@@ -89,29 +89,37 @@ const std::vector<Eigen::Vector3f>& ScanOcclusion::standing_points(const CloudBl
 std::vector<Vec3> ScanOcclusion::neighbours(const Line& line, const Vec3& place,
                                             double first_reach) const {
   const double distance = (place - line.from).dot(line.direction);
+  const auto squared_length = [](const Vec3& step) { return step.squaredNorm(); };
+  const auto squared_gap = [&](const CloudBlock* block) {
+    return block->bounds.squaredExteriorDistance(place);
+  };
   std::vector<Vec3> found;
-  for (double reach = first_reach; found.size() < occlusion_neighbours; reach *= 1.6) {
-    if (reach >= 1.6 * furthest_neighbour) return {};
-    const double squared = std::pow(std::min(reach, furthest_neighbour), 2);
-    const auto is_near = [&](const Box3& box) {
-      return box.squaredExteriorDistance(place) <= squared;
-    };
-    found.clear();
+  for (double reach = first_reach; found.size() < occlusion_neighbours; reach *= 2) {
+    if (reach >= 2 * furthest_neighbour) return {};
+    double squared = std::pow(std::min(reach, furthest_neighbour), 2);
+    std::vector<const CloudBlock*> near;
     for (const auto& cloud : site_->clouds) {
-      for (const CloudBlock* block : cloud->blocks_where(is_near)) {
-        const Vec3 corner = block->bounds.min() - place;
-        for (const Eigen::Vector3f& point : standing_points(*block)) {
-          const Vec3 step = corner + point.cast<double>();
-          if (step.squaredNorm() <= squared && line.spans(distance + step.dot(line.direction))) {
-            found.push_back(step);
-          }
-        }
+      const auto own = cloud->blocks_where(
+          [&](const Box3& box) { return box.squaredExteriorDistance(place) <= squared; });
+      near.insert(near.end(), own.begin(), own.end());
+    }
+    std::ranges::sort(near, {}, squared_gap);
+    found.clear();
+    for (const CloudBlock* block : near) {
+      if (squared_gap(block) > squared) break;
+      const Eigen::Vector3f centre = (place - block->bounds.min()).cast<float>();
+      for (const Eigen::Vector3f& point : standing_points(*block)) {
+        if ((point - centre).squaredNorm() > squared) continue;
+        const Vec3 step = (point - centre).cast<double>();
+        if (line.spans(distance + step.dot(line.direction))) found.push_back(step);
       }
+      if (found.size() < occlusion_neighbours) continue;
+      std::ranges::nth_element(found, found.begin() + occlusion_neighbours - 1, {}, squared_length);
+      found.resize(occlusion_neighbours);
+      squared = found.back().squaredNorm();
     }
   }
-  std::ranges::partial_sort(found, found.begin() + occlusion_neighbours, {},
-                            [](const Vec3& step) { return step.squaredNorm(); });
-  found.resize(occlusion_neighbours);
+  std::ranges::sort(found, {}, squared_length);
   return found;
 }
 
@@ -133,8 +141,7 @@ bool ScanOcclusion::blocks_at(const Line& line, double distance, double first_re
   return enclose_a_line(near, line.direction);
 }
 
-bool ScanOcclusion::blocks_near(const Line& line, const CloudBlock& block) const {
-  const double reach = std::clamp(2.5 * block.spacing(), lowest_judged, widest_search);
+bool ScanOcclusion::blocks_near(const Line& line, const CloudBlock& block, double reach) const {
   const Box3 widened(block.bounds.min().array() - reach, block.bounds.max().array() + reach);
   if (!line_meets_box(widened, line.from, line.at(line.length))) return false;
   // Each point near the line: its squared distance from it, and its distance along it.
@@ -148,7 +155,7 @@ bool ScanOcclusion::blocks_near(const Line& line, const CloudBlock& block) const
   }
   while (!near.empty()) {
     const double along = std::ranges::min(near).second;
-    if (blocks_at(line, along, 0.6 * reach)) return true;
+    if (blocks_at(line, along, std::max(reach, 0.2))) return true;
     std::erase_if(near,
                   [&](const auto& other) { return std::abs(other.second - along) < reach / 4; });
   }
@@ -157,10 +164,15 @@ bool ScanOcclusion::blocks_near(const Line& line, const CloudBlock& block) const
 
 bool ScanOcclusion::blocks(const Vec3& from, const Vec3& to) const {
   const Line line{from, (to - from).normalized(), (to - from).norm()};
-  return std::ranges::any_of(site_->clouds, [&](const auto& cloud) {
-    return std::ranges::any_of(cloud->blocks_along(from, to, widest_search),
-                               [&](const CloudBlock* block) { return blocks_near(line, *block); });
-  });
+  const auto blocks_within = [&](double least, double spacings, double most) {
+    return std::ranges::any_of(site_->clouds, [&](const auto& cloud) {
+      return std::ranges::any_of(cloud->blocks_along(from, to, most), [&](const CloudBlock* block) {
+        return blocks_near(line, *block, std::clamp(spacings * block->spacing(), least, most));
+      });
+    });
+  };
+  // Nearly every line that is stopped passes very close to a point, and those are quick to try.
+  return blocks_within(0.05, 1, 0.1) || blocks_within(lowest_judged, 2.5, widest_search);
 }
 
 bool is_among_points(const Site& site, const Vec3& place, double radius) {

@@ -29,7 +29,8 @@ class ScanOcclusion {
   [[nodiscard]] std::vector<Vec3> neighbours(const Line& line, const Vec3& place,
                                              double first_reach) const;
   [[nodiscard]] bool blocks_at(const Line& line, double distance, double first_reach) const;
-  [[nodiscard]] bool blocks_near(const Line& line, const CloudBlock& block) const;
+  /// Tries the line wherever one of the block's points is within `reach` of it.
+  [[nodiscard]] bool blocks_near(const Line& line, const CloudBlock& block, double reach) const;
 
   const Site* site_;
   mutable tbb::concurrent_unordered_map<const CloudBlock*, std::vector<Eigen::Vector3f>> standing_;
