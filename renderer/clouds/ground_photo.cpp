@@ -143,7 +143,7 @@ bool pull_page(std::span<const GroundBlock> nearby, PhotoPage& page) {
   if (blocks.empty()) return false;
   page.texels.resize(page_texels);
   page.fills_gaps = PhotoPage::texel_size(page.level) <=
-                    std::max(widest_filling_texel, 2.5 * std::sqrt(area / count));
+                    std::max(widest_filling_texel, 4 * std::sqrt(area / count));
   if (page.level == 0 || (page.fills_gaps && !denser)) {
     deposit_points(blocks, page);
     return true;
@@ -193,7 +193,7 @@ GroundPhoto::GroundPhoto(std::span<const Selection> points) {
   std::map<std::pair<std::int32_t, std::int32_t>, std::vector<GroundBlock>> groups;
   for (const Selection& selection : points) {
     const cloud_grid::Index& chunk = selection.block->chunk;
-    const Vec2 margin = Vec2::Constant(1 + 6 * ground_block(selection).spacing());
+    const Vec2 margin = Vec2::Constant(1 + 8 * ground_block(selection).spacing());
     bounds_.extend(in_plan(selection.block->bounds.min()) - margin)
         .extend(in_plan(selection.block->bounds.max()) + margin);
     groups[{chunk[0] >> chunks_bits, chunk[1] >> chunks_bits}].push_back(ground_block(selection));

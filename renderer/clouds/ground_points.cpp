@@ -3,6 +3,7 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <bitset>
 
 namespace crashreel::clouds {
 namespace {
@@ -18,21 +19,37 @@ bool is_far_above(const CloudBlock& block, const Ground& ground) {
          ground.height(in_plan(box.center())) + in_plan(box.sizes()).norm() / 2 + terrain_slack;
 }
 
+// Which square of 6 cm in its chunk a point is over.
+std::size_t column_of(cloud_grid::Packed point) {
+  const cloud_grid::Index steps = cloud_grid::steps_of(point);
+  return static_cast<std::size_t>(steps[1] >> 6 << 6 | steps[0] >> 6);
+}
+
 void choose_ground(const Ground& ground, Selection& selection) {
   const CloudBlock& block = *selection.block;
   if (is_far_above(block, ground)) return;
   const HeightsUnder heights(block, ground);
-  const double roughness = std::clamp(0.5 * block.spacing(), 0.06, 0.25);
+  // It takes in a kerb, which the terrain has as a slope.
+  const double roughness = std::clamp(0.5 * block.spacing(), 0.12, 0.25);
+  std::bitset<4096> under_something;
+  std::vector<std::size_t> raised;
   for (std::size_t i = 0; i < block.size(); ++i) {
     const CloudPoint point = block[i];
-    const double highest = point.kind == PointClass::ground         ? terrain_slack
-                           : point.kind == PointClass::unclassified ? roughness
-                           : point.kind == PointClass::other        ? roughness
-                                                                    : -0.05;
     const double height = point.place.z() - heights.at(point.place);
+    const bool unknown = point.kind == PointClass::unclassified || point.kind == PointClass::other;
+    const double highest =
+        point.kind == PointClass::ground ? terrain_slack : (unknown ? roughness : -0.05);
+    if (height > highest && height < 2 * roughness) under_something.set(column_of(block.points[i]));
     if (height > highest || height < -terrain_slack) continue;
+    if (unknown && height > 0.015) raised.push_back(i);
     selection.chosen[i] = true;
     ++selection.count;
+  }
+  // The foot of a wall or a post stays with it.
+  for (const std::size_t i : raised) {
+    if (!under_something[column_of(block.points[i])]) continue;
+    selection.chosen[i] = false;
+    --selection.count;
   }
 }
 

@@ -9,9 +9,9 @@ namespace crashreel::clouds {
 
 /// A site's scans as they are drawn: a photograph on its ground, and splats for what stands on it.
 struct PreparedScans {
-  explicit PreparedScans(const Site& site) : PreparedScans(part_at_ground(site)) {}
-  explicit PreparedScans(const PartedPoints& points)
-      : photo(points.on_ground), splats(make_splat_tree(points.standing)) {}
+  explicit PreparedScans(const Site& site) : PreparedScans(part_at_ground(site), site.ground) {}
+  PreparedScans(const PartedPoints& points, const Ground& ground)
+      : photo(points.on_ground), splats(make_splat_tree(points.standing, ground)) {}
 
   GroundPhoto photo;
   std::unique_ptr<const SplatNode> splats;  ///< Null if nothing stands.

@@ -58,22 +58,26 @@ PrincipalAxes principal_axes(const Symmetric& matrix) {
 }
 
 struct Sampling {
-  float size;        // Of an eighth, in metres.
-  float growth;      // Occupied eighths for each occupied cube.
-  float per_eighth;  // Points.
-  bool finest;
+  float size = 0;          // Of an eighth, in metres.
+  float growth = 0;        // Occupied eighths for each occupied cube.
+  float inner_growth = 0;  // The same, away from edges.
+  float per_eighth = 0;    // Points.
+  bool finest = false;
 
-  [[nodiscard]] bool runs_out() const { return finest || per_eighth < 2.2F; }
+  [[nodiscard]] bool runs_out() const { return finest || per_eighth < 2.1F; }
 };
 
 Subdivision as_line(const Sampling& sampling, const Eigen::Vector3f& axis) {
   const bool last = sampling.finest || sampling.per_eighth < 1.5F;
-  const float thin = last ? std::max(0.1F, 0.005F / sampling.size) : 0.3F;
+  const auto hundredths = [](float part) { return static_cast<std::int8_t>(100 * part); };
+  const float thin = last ? std::clamp(0.1F * sampling.size, 0.005F, 0.02F) / sampling.size : 0.3F;
   const float across = std::max(thin, std::min(0.6F * (sampling.growth - 2), 1.0F));
   const float along = std::min(4 / std::min(sampling.growth, 2.0F), 3.0F);
   return {Structure::line,
-          {axis, across * sampling.size, along * sampling.size, last ? 2 : 1.2F},
-          last};
+          {axis, across * sampling.size, along * sampling.size, 1.2F},
+          last,
+          {.near_line = 3,
+           .line_axis = {hundredths(axis.x()), hundredths(axis.y()), hundredths(axis.z())}}};
 }
 
 Subdivision as_foliage(const Sampling& sampling) {
@@ -84,21 +88,43 @@ Subdivision as_foliage(const Sampling& sampling) {
       Structure::foliage, {Eigen::Vector3f::UnitZ(), radius, radius, last ? 3 : 1.2F, !last}, last};
 }
 
-Subdivision as_surface(const Sampling& sampling, const PrincipalAxes& axes) {
-  // Gaps between scan lines are closed. Wide gaps, and those between dense bars, are real.
-  const bool streaked =
-      sampling.growth < 2.75F && sampling.per_eighth < (sampling.size > 0.2F ? 3 : 24);
+// Scan lines are told from rails and wires by lying close together, or on something broad.
+bool has_scan_lines(const Sampling& sampling, const Neighbourhood& around) {
+  if (around.ancestry.open || around.cubes < 6) return false;
+  if (sampling.size < 0.07F) return sampling.per_eighth < 24;
+  return sampling.size < 0.3F && sampling.per_eighth < 8 && around.ancestry.near_line == 0 &&
+         around.ancestry.inside_surface;
+}
+
+Subdivision as_surface(const Sampling& sampling, const Neighbourhood& around,
+                       const PrincipalAxes& axes) {
+  const Ancestry& above = around.ancestry;
+  const bool gaps =
+      (above.inside_surface ? sampling.growth : sampling.inner_growth) < 3 && !sampling.runs_out();
+  const bool streaked = gaps && has_scan_lines(sampling, around);
   const bool full = !streaked && sampling.per_eighth > 5;
   const bool last = streaked || sampling.runs_out();
+  const bool coarse = sampling.size > 0.07F;
   // Random points leave a hole of this radius about once in a million.
-  const float closing = full ? 1.5F : std::clamp(6.6F / sampling.growth, 1.65F, 3.7F);
+  float radius = std::clamp(14.4F / (sampling.growth + sampling.inner_growth), 1.7F, 3.7F);
+  if (full) radius = 1.5F;
   // Edges and narrow things have less to close, and would only be fattened.
-  const float narrowing = std::clamp(std::sqrt(axes.middle / 0.45F), full ? 0.8F : 0.65F, 1.0F);
-  const float radius = closing * narrowing * sampling.size;
-  const float thickness = std::clamp(1.5F * std::sqrt(axes.least / axes.middle), 0.08F, 0.9F);
+  if (!above.inside_surface)
+    radius *= std::clamp(std::sqrt(axes.middle / 0.55F),
+                         full ? 0.8F : (around.cubes < 6 ? 0.5F : 0.72F), 1.0F);
+  if (above.near_line > 1 || (coarse && above.near_line > 0))
+    radius = std::min(radius, coarse ? 1.7F : 1.3F);
+  if (above.open) radius = std::min(radius, 0.8F);
+  if (streaked) radius = above.inside_surface ? 2.8F : 2.2F;
+  radius *= sampling.size;
+  const float thickness = std::clamp(1.5F * std::sqrt(axes.least / axes.middle), 0.08F, 0.55F);
   return {Structure::surface,
-          {axes.shortest, radius, thickness * radius, last ? 3 : (full ? 0.9F : 1.8F)},
-          last};
+          {axes.shortest, radius, thickness * radius, last ? 3.9F : (full ? 0.9F : 1.8F)},
+          last,
+          {.inside_surface = !gaps && around.cubes >= 8 && axes.middle > 0.35F,
+           .near_line = static_cast<std::uint8_t>(std::max(above.near_line - 1, 0)),
+           .line_axis = above.line_axis,
+           .open = above.open || (gaps && coarse && around.cubes >= 6 && above.near_line > 0)}};
 }
 
 }  // namespace
@@ -106,7 +132,8 @@ Subdivision as_surface(const Sampling& sampling, const PrincipalAxes& axes) {
 Subdivision subdivision_for(const Neighbourhood& around, bool finest) {
   const auto eighths = static_cast<float>(around.eighths);
   const Sampling sampling{around.cube_size / 2, eighths / static_cast<float>(around.cubes),
-                          static_cast<float>(around.points) / eighths, finest};
+                          around.eighths_of_a_point,
+                          (around.companions + 0.5F) / around.eighths_of_a_point, finest};
   // Points that are metres apart, or a few that are far apart, are no surface.
   const bool scattered = sampling.per_eighth < 3 && sampling.size > (around.cubes < 5 ? 0.5F : 4);
   if (around.cubes < 3 || scattered) return {.last = finest};
@@ -114,11 +141,18 @@ Subdivision subdivision_for(const Neighbourhood& around, bool finest) {
   const Symmetric covariance{full(0, 0), full(1, 1), full(2, 2),
                              full(0, 1), full(0, 2), full(1, 2)};
   const PrincipalAxes axes = principal_axes(covariance);
-  if (axes.middle <= 0.08F * axes.most) return as_line(sampling, dominant_axis(covariance));
+  if (axes.middle <= (around.ancestry.inside_surface ? 1e-4F : 0.08F) * axes.most)
+    return as_line(sampling, dominant_axis(covariance));
+  // Sparse points on wires that run side by side would pass for a sheet.
+  if (around.overhead && sampling.size > 0.07F && sampling.runs_out()) {
+    const auto [x, y, z] = around.ancestry.line_axis;
+    return as_line({.size = sampling.size, .growth = 2, .finest = true},
+                   Eigen::Vector3f(x, y, z).normalized());
+  }
   const bool bushy = around.kind == PointClass::vegetation
                          ? axes.least > 0.05F * axes.most
                          : around.cubes > 19 && around.kind != PointClass::building;
-  return bushy ? as_foliage(sampling) : as_surface(sampling, axes);
+  return bushy ? as_foliage(sampling) : as_surface(sampling, around, axes);
 }
 
 }  // namespace crashreel::clouds

@@ -5,6 +5,7 @@
 // surface, by two on a wire or between scan lines, and by one once each point has its own.
 
 #include <Eigen/Core>
+#include <array>
 #include <cstdint>
 
 #include "crashreel/scenes/clouds/cloud.hpp"
@@ -20,14 +21,29 @@ struct SplatShape {
   bool blends = true;  ///< With its neighbours on one surface. A leaf hides them instead.
 };
 
+/// What was seen around the larger cubes that hold one.
+struct Ancestry {
+  bool inside_surface = false;  ///< The cube above was well away from any edge.
+  /// Counts down from a cube that lay on a line, such as a fence or a bundle of wires does from
+  /// afar.
+  std::uint8_t near_line = 0;
+  std::array<std::int8_t, 3> line_axis{};  ///< That line's, in hundredths.
+  bool open = false;                       ///< A cube above showed gaps that are real.
+};
+
 /// The occupied cubes among the 27 around and including one.
 struct Neighbourhood {
   float cube_size = 0;  ///< In metres.
   int cubes = 0;
   int eighths = 0;  ///< How many of their eighths are occupied.
-  std::uint64_t points = 0;
+  /// Means over the points, so that a cube which an edge only clips counts for little: of the other
+  /// points in a point's cube, and of that cube's occupied eighths.
+  float companions = 0;
+  float eighths_of_a_point = 0;
   Eigen::Matrix3f covariance = Eigen::Matrix3f::Zero();  ///< Of their centroids, in cubes.
   PointClass kind = PointClass::unclassified;
+  Ancestry ancestry{};
+  bool overhead = false;  ///< It is near a line, and well above the ground.
 };
 
 enum class Structure : std::uint8_t { surface, line, foliage, isolated };
@@ -35,8 +51,9 @@ enum class Structure : std::uint8_t { surface, line, foliage, isolated };
 /// How the eighths of a cube are drawn.
 struct Subdivision {
   Structure structure = Structure::isolated;
-  SplatShape shape{};  ///< Isolated points are sized by their own spread instead.
-  bool last = false;   ///< Smaller cubes would show gaps, and no more detail.
+  SplatShape shape{};   ///< Isolated points are sized by their own spread instead.
+  bool last = false;    ///< Smaller cubes would show gaps, and no more detail.
+  Ancestry ancestry{};  ///< Of the eighths.
 };
 
 /// With `finest`, there are no smaller cubes to come.

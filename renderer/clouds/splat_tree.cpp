@@ -14,6 +14,7 @@ namespace {
 
 constexpr int finest_cube_level = 4;  // 16 mm.
 constexpr int node_levels = std::countr_zero(unsigned{SplatNode::cubes});
+constexpr double overhead_height = 4;
 constexpr float lone_point_radius = 0.015F;
 
 using CubeIndex = std::array<int, 3>;
@@ -30,6 +31,7 @@ struct Cube {
   RunSummary summary{};
   // It is drawn, and so are its eighths. Other cubes only count as its neighbours.
   bool divides = false;
+  Ancestry ancestry{};
 
   [[nodiscard]] Eigen::Vector3f centroid() const {
     return Eigen::Vector3i(index[0], index[1], index[2]).cast<float>() + summary.centroid;
@@ -130,7 +132,9 @@ class DividedCubes {
     }
     Neighbourhood near{.cube_size = cube_size_at(level_),
                        .cubes = static_cast<int>(count),
-                       .kind = cubes_[cube].summary.kind};
+                       .kind = cubes_[cube].summary.kind,
+                       .ancestry = cubes_[cube].ancestry};
+    float points = 0;
     // Four lanes make these sums vector operations.
     Eigen::Vector4f sum = Eigen::Vector4f::Zero();
     Eigen::Matrix<float, 4, 3> products = Eigen::Matrix<float, 4, 3>::Zero();
@@ -141,9 +145,15 @@ class DividedCubes {
       products.col(0) += offset * offset.x();
       products.col(1) += offset * offset.y();
       products.col(2) += offset * offset.z();
-      near.eighths += static_cast<int>(first_eighth_[other + 1] - first_eighth_[other]);
-      near.points += cubes_[other].run.size();
+      const auto occupied = static_cast<int>(first_eighth_[other + 1] - first_eighth_[other]);
+      const auto held = static_cast<float>(cubes_[other].run.size());
+      near.eighths += occupied;
+      points += held;
+      near.companions += held * (held - 1);
+      near.eighths_of_a_point += held * static_cast<float>(occupied);
     }
+    near.companions /= points;
+    near.eighths_of_a_point /= points;
     const float share = 1 / static_cast<float>(count);
     for (int i = 0; i < 3; ++i)
       near.covariance.col(i) = ((products.col(i) - sum * (sum[i] * share)) * share).head<3>();
@@ -211,12 +221,13 @@ void share_cubes(const std::vector<Cube>& eighths, unsigned octant, NodeContent&
       index[axis] -= static_cast<int>(octant >> axis & 1U) * SplatNode::cubes;
     const auto [low, high] = std::minmax({index[0], index[1], index[2]});
     if (low < -1 || high > SplatNode::cubes) continue;
-    child.cubes.push_back(
-        {index, eighth.run, eighth.summary, eighth.divides && low >= 0 && high < SplatNode::cubes});
+    child.cubes.push_back({index, eighth.run, eighth.summary,
+                           eighth.divides && low >= 0 && high < SplatNode::cubes, eighth.ancestry});
   }
 }
 
-std::array<NodeContent, 8> divide_content(const SortedPoints& points, const NodeContent& content,
+std::array<NodeContent, 8> divide_content(const SortedPoints& points, const Ground& ground,
+                                          const NodeContent& content, const Vec3& corner,
                                           int level) {
   std::array<NodeContent, 8> children;
   for (const Splat& splat : content.last)
@@ -224,10 +235,15 @@ std::array<NodeContent, 8> divide_content(const SortedPoints& points, const Node
   DividedCubes divided(points, content.cubes, level);
   for (std::size_t i = 0; i < content.cubes.size(); ++i) {
     if (!content.cubes[i].divides) continue;
-    const Subdivision subdivision =
-        subdivision_for(divided.around(i), level - 1 == finest_cube_level);
+    Neighbourhood around = divided.around(i);
+    if (around.ancestry.near_line > 0 && around.kind != PointClass::vegetation) {
+      const Vec3 place = corner + (content.cubes[i].centroid() * around.cube_size).cast<double>();
+      around.overhead = place.z() > ground.height(in_plan(place)) + overhead_height;
+    }
+    const Subdivision subdivision = subdivision_for(around, level - 1 == finest_cube_level);
     for (Cube& eighth : divided.eighths_of(i)) {
       const bool alone = subdivision.structure == Structure::isolated && eighth.run.size() == 1;
+      eighth.ancestry = subdivision.ancestry;
       eighth.divides = !subdivision.last && !alone;
       hand_down({eighth.centroid(), eighth.summary.color,
                  shape_of(points, eighth, level - 1, subdivision)},
@@ -240,8 +256,9 @@ std::array<NodeContent, 8> divide_content(const SortedPoints& points, const Node
 }
 
 // `level` is that of its cubes.
-std::unique_ptr<const SplatNode> make_splat_node(const SortedPoints& points, NodeContent content,
-                                                 const Vec3& corner, int level) {
+std::unique_ptr<const SplatNode> make_splat_node(const SortedPoints& points, const Ground& ground,
+                                                 NodeContent content, const Vec3& corner,
+                                                 int level) {
   if (content.dividing.empty() && content.last.empty()) return nullptr;
   auto node = std::make_unique<SplatNode>();
   node->corner = corner;
@@ -249,11 +266,11 @@ std::unique_ptr<const SplatNode> make_splat_node(const SortedPoints& points, Nod
   pack_splats(content, *node);
   if (content.dividing.empty()) return node;
   node->is_leaf = false;
-  std::array<NodeContent, 8> children = divide_content(points, content, level);
+  std::array<NodeContent, 8> children = divide_content(points, ground, content, corner, level);
   content = {};
   tbb::parallel_for(0U, 8U, [&](unsigned octant) {
     const Vec3 offset(octant & 1U, octant >> 1U & 1U, octant >> 2U);
-    node->children[octant] = make_splat_node(points, std::move(children[octant]),
+    node->children[octant] = make_splat_node(points, ground, std::move(children[octant]),
                                              corner + offset * (node->size / 2), level - 1);
   });
   for (const auto& child : node->children) {
@@ -264,13 +281,14 @@ std::unique_ptr<const SplatNode> make_splat_node(const SortedPoints& points, Nod
 
 }  // namespace
 
-std::unique_ptr<const SplatNode> make_splat_tree(std::span<const Selection> points) {
+std::unique_ptr<const SplatNode> make_splat_tree(std::span<const Selection> points,
+                                                 const Ground& ground) {
   if (points.empty()) return nullptr;
   const SortedPoints sorted(points);
   const int level = sorted.top_level();
   const Cube whole{{}, sorted.all(), sorted.summary(sorted.all(), level), true};
   const Splat splat{whole.centroid(), whole.summary.color, shape_of(sorted, whole, level, {})};
-  return make_splat_node(sorted, {{whole}, {splat}}, sorted.corner(), level);
+  return make_splat_node(sorted, ground, {{whole}, {splat}}, sorted.corner(), level);
 }
 
 }  // namespace crashreel::clouds

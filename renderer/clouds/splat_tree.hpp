@@ -38,6 +38,7 @@ struct SplatNode {
 
 /// Null if there are no points. It takes time in proportion to their number, and is the same
 /// on any number of cores.
-std::unique_ptr<const SplatNode> make_splat_tree(std::span<const Selection> points);
+std::unique_ptr<const SplatNode> make_splat_tree(std::span<const Selection> points,
+                                                 const Ground& ground);
 
 }  // namespace crashreel::clouds

@@ -121,7 +121,7 @@ class SurfaceColors {
 /// road paint, which shines back at lamps.
 inline void color_ground(const Frame& frame, const TilePaint& paint, const GroundPlaces& places,
                          const GroundPattern& pattern, ColorBuffer& colors,
-                         TileBuffer<float>* painted) {
+                         TileBuffer<float>& relief, TileBuffer<float>* painted) {
   const std::vector<Coat>& coats = paint.decals.coats;
   const bool covered = !coats.empty() && coats.front().covers_all();
   const SurfaceKind kind = covered ? coats.front().surface : frame.ground_look.surface;
@@ -130,7 +130,7 @@ inline void color_ground(const Frame& frame, const TilePaint& paint, const Groun
   surfaces.each(covered ? coats.front().color : frame.ground_look.color, kind,
                 [&](int point, const Colors& own) HWY_ATTR { colors.set(point, own); });
   if (!covered && frame.aerial != nullptr) lay_aerial_image(frame, places, colors);
-  if (!covered && paint.scanned) lay_scanned_ground(*frame.points, places, colors);
+  if (!covered && paint.scanned) lay_scanned_ground(*frame.points, places, colors, relief);
   surfaces.lay(paint.decals, covered ? 1 : 0, colors, painted);
   surfaces.lay(paint.marks, 0, colors, painted);
 }

@@ -14,10 +14,11 @@ namespace crashreel::raster::HWY_NAMESPACE {
 
 /// The ground's finished levels at each point of the grid.
 inline void shade_ground(const Frame& frame, const Tile& tile, const TilePaint& paint,
-                         const TileLight& light, const GroundHits& hits, const GroundPlaces& places,
+                         const TileLight& light, GroundHits& hits, const GroundPlaces& places,
                          const GroundPattern& pattern, ColorBuffer& colors) {
   TileBuffer<float> painted;
-  color_ground(frame, paint, places, pattern, colors, light.lamps.empty() ? nullptr : &painted);
+  color_ground(frame, paint, places, pattern, colors, hits.light,
+               light.lamps.empty() ? nullptr : &painted);
   GroundLight falling;
   find_ground_light(frame, light, hits, places, falling);
   if (falling.has_lamps) add_paint_shine(hits, painted, places.points, falling);
@@ -32,7 +33,7 @@ inline void locate_pixels(const Frame& frame, const Tile& tile, Sample sample, f
 
 /// Where the grid has hits, replaces the sky or the backdrop that `pixels` holds.
 inline void paint_ground(const Frame& frame, const Tile& tile, const TilePaint& paint,
-                         const TileLight& light, const GroundHits& hits, const GroundPlaces& places,
+                         const TileLight& light, GroundHits& hits, const GroundPlaces& places,
                          PixelBuffer& pixels) {
   ColorBuffer colors;
   GroundPattern pattern;

@@ -159,9 +159,10 @@ HWY_INLINE PhotoFilter photo_filter(const GroundPlaces& places, int first) {
   return {level, std::min(taps, PhotoReader::most_taps)};
 }
 
-/// The taps lie along the pixel's longer side, so that a line that runs ahead stays sharp.
+/// The taps lie along the pixel's longer side, so that a line that runs ahead stays sharp. A
+/// photograph has its own light and shade, so `relief` becomes 1 where it lies.
 inline void lay_scanned_ground(const FramePoints& points, const GroundPlaces& places,
-                               ColorBuffer& colors) {
+                               ColorBuffer& colors, TileBuffer<float>& relief) {
   constexpr auto words = PhotoReader::words;
   constexpr float farthest = 1 << 23;
   const Floats per_metre = all(static_cast<float>(1 / PhotoPage::texel_size(0)));
@@ -194,6 +195,7 @@ inline void lay_scanned_ground(const FramePoints& points, const GroundPlaces& pl
     // Filling gaps blurs the edge of what was scanned, and this draws it in again.
     const Floats share = between(alpha * all(4 / (32 * 255 * taps)) - all(1.6F), 0, 1);
     colors.set(pixel, blend(colors[pixel], photo, share));
+    relief.set(pixel, blend(relief[pixel], all(1.0F), share));
   }
 }
 

@@ -94,7 +94,8 @@ inline bool paint_unbroken_ground(const Frame& frame, const Tile& tile, GroundHi
   widen_pattern(sparse_pattern, pattern);
   if (even) {
     TileBuffer<float> painted;
-    color_ground(frame, paint, places, pattern, colors, falling.has_lamps ? &painted : nullptr);
+    color_ground(frame, paint, places, pattern, colors, hits.light,
+                 falling.has_lamps ? &painted : nullptr);
     if (falling.has_lamps) add_paint_shine(hits, painted, tile_pixels, falling);
     light_ground(frame, tile, falling, hits, places, colors);
   } else {

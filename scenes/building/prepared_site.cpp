@@ -50,6 +50,8 @@ PreparedSite prepare_site(SiteSpec spec) {
   site->ground_color = spec.ground_color;
   site->ground_surface = spec.ground_surface;
   site->aerial = spec.aerial;
+  site->clouds = spec.layout.clouds;
+  site->ground_filtered = spec.ground_filtered;
   site->ground_shown = spec.ground_shown;
   site->light = spec.light;
   PreparedSite prepared{.site = site, .notes = paint_site(*site, spec.layout)};
