@@ -140,6 +140,7 @@ struct GroundLook {
   SurfaceKind surface = SurfaceKind::plain;
   std::array<Octave, 3> mottle{};  ///< Broad blotches, which let distant ground be seen to pass.
   Lattice texels{};                ///< Of the finest level of the surfaces' textures.
+  float texture_range = 0;  ///< From the eye in plan. Textures fade over the outer half of it.
 };
 
 class StencilCursor;

@@ -30,17 +30,25 @@ Lattice lattice_of(const Vec2& eye_from_anchor, double cell, double angle) {
           static_cast<float>(1 / cell)};
 }
 
+// Fine texture all over a moving picture adds two thirds to a movie's size, so it is usually kept
+// to the ground near the camera.
+float texture_range_of(const View& view, Quality quality) {
+  if (quality == Quality::draft) return 1e-6F;
+  return quality == Quality::best || view.orthographic_width ? 1e9F : 20;
+}
+
 }  // namespace
 
-GroundLook ground_look_of(const Site& site, const Vec2& eye) {
+GroundLook ground_look_of(const Site& site, const View& view, Quality quality) {
   static_assert(lattice_period % (1 << surface_side_bits) == 0);
-  const Vec2 from_anchor = eye - anchor_of(site);
+  const Vec2 from_anchor = in_plan(view.at) - anchor_of(site);
   return {.color = site.ground_color,
           .surface = site.ground_surface,
-          .mottle = {{{lattice_of(from_anchor, 17, 0.5), 0.075F},
-                      {lattice_of(from_anchor, 3.7, 1.7), 0.05F},
+          .mottle = {{{lattice_of(from_anchor, 17, 0.5), 0.065F},
+                      {lattice_of(from_anchor, 3.7, 1.7), 0.04F},
                       {lattice_of(from_anchor, 0.8, 2.6), 0.04F}}},
-          .texels = lattice_of(from_anchor, surface_texel, 0.37)};
+          .texels = lattice_of(from_anchor, surface_texel, 0.37),
+          .texture_range = texture_range_of(view, quality)};
 }
 
 }  // namespace crashreel::raster

@@ -88,6 +88,11 @@ inline void find_pattern(const Frame& frame, const GroundHits& hits, const Groun
     const Floats span =
         hn::Max(places.reach[point] * all(1.5F * texels.cells_per_metre), all(1.0F));
     Floats level = to_floats(hn::BitCast(ints, span) - all(127 << 23)) * all(0x1p-23F);
+    const Floats away =
+        hn::Sqrt(places.x[point] * places.x[point] + places.y[point] * places.y[point]);
+    const Floats past =
+        hn::Max(away * all(2 / frame.ground_look.texture_range) - all(1.0F), all(0.0F));
+    level = hn::Max(level, past * flat);
     // Texture may be laid over finished pixels, so it must be gone before fog has hidden them.
     level = level + places.depth[point] * all(3 * frame.lighting.extinction);
     level = hn::IfThenElse(hn::And(hits.inverse_depth[point] > all(nowhere), level < flat), level,

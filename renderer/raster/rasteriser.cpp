@@ -72,7 +72,7 @@ Frame& empty_frame(const Site& site, const View& view, const Projector& projecto
   frame.lighting = lighting_of(site, view);
   frame.samples = sampling_of(treatment.quality).objects;
   frame.crest_samples = sampling_of(treatment.quality).crests;
-  frame.ground_look = ground_look_of(site, in_plan(projector.eye));
+  frame.ground_look = ground_look_of(site, view, treatment.quality);
   frame.aerial = nullptr;
   frame.ground.clear();
   frame.creases.clear();

@@ -79,7 +79,7 @@ SiteObject PropBuilder::build(const Ground& ground, const PropSpec& prop) {
   if (prop.kind == PropKind::tree) {
     // A surveyed wood has thousands of heights. Each tree takes one of the next two sizes of mesh,
     // sunk to its own height, and is turned so that it does not look like its neighbours.
-    const double size = std::ceil(std::log2(height) * tree_sizes_an_octave) + trees_ % 5 % 2;
+    const double size = std::ceil(std::log2(height) * tree_sizes_an_octave) + trees_ % 5 / 2 % 2;
     mesh_height = std::exp2(size / tree_sizes_an_octave);
     heading += 2.4 * trees_++;
   }

@@ -159,6 +159,28 @@ TEST(OpenDriveFaults, NameTheirLine) {
   }
 }
 
+TEST(OpenDriveJunctions, ALaneOfNoTypeCarriesOnTheSidewalkThatItMeets) {
+  const auto lane = [](int id, const std::string& type, double width) {
+    return fmt::format(R"(<lane id="{}" type="{}"><width sOffset="0" a="{}"/></lane>)", id, type,
+                       width);
+  };
+  const auto road = [&](int id, int junction, const std::string& first) {
+    return fmt::format(R"(<road id="{}" junction="{}" length="10"><planView>
+<geometry s="0" x="{}" y="0" hdg="0" length="10"><line/></geometry></planView>
+<lanes><laneSection s="0"><right>{}</right></laneSection></lanes></road>)",
+                       id, junction, 10 * id, lane(-1, first, 2) + lane(-2, "driving", 3));
+  };
+  // The last is in a junction too, but no sidewalk leads to it.
+  const std::string text = R"(<OpenDRIVE><header revMajor="1" revMinor="4"/>)" +
+                           road(0, -1, "sidewalk") + road(1, 9, "none") + road(2, 9, "none") +
+                           road(5, 8, "none") + "</OpenDRIVE>";
+  std::vector<Paving> pavings;
+  const NetworkFile file = read_opendrive(text, "ring.xodr", {});
+  for (const NetworkRoad& built : file.network.roads) pavings.push_back(built.lanes.front().paving);
+  EXPECT_THAT(pavings, ::testing::ElementsAre(Paving::sidewalk, Paving::sidewalk, Paving::sidewalk,
+                                              Paving::shoulder));
+}
+
 TEST(OpenDriveFaults, ACliffIsRefused) {
   const Scratch scratch;
   const XodrRoad cliff{

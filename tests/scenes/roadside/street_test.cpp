@@ -114,6 +114,22 @@ TEST(Hedges, StopSightUpToTheirHeightAndFencesOnlyAtTheirRails) {
   EXPECT_FALSE(Sight(fence, true).clear({1, -5, 1.4}, {1, 5, 1.4}, 0));
 }
 
+TEST(Trees, HideWhatIsBehindTheirCrownsButNotUnderThem) {
+  for (const double height : {5.0, 5.15, 5.3, 12.0}) {
+    const Site site = street_of({.props = {{.kind = PropKind::tree, .height = height}}});
+    EXPECT_NEAR(site.objects[0].bounds.max().z(), height, 1e-9);
+    const Sight sight(site, true);
+    const auto clear_at = [&](double aside, double up) {
+      return sight.clear(Vec3(-2, aside, up) * height, Vec3(2, aside, up) * height, 0);
+    };
+    for (const double aside : {-0.17, 0.0, 0.17}) EXPECT_FALSE(clear_at(aside, 0.6)) << height;
+    for (const double side : {-1, 1}) {
+      EXPECT_TRUE(clear_at(0.1 * side, 0.15)) << height;
+      EXPECT_TRUE(clear_at(0.44 * side, 0.6)) << height;
+    }
+  }
+}
+
 TEST(Windows, LieOutsideTheirWallsAndChangeNoMeasurement) {
   const Site site = street_of(
       {.solids = {
