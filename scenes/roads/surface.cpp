@@ -93,7 +93,10 @@ std::vector<CellPoint> RoadSurface::near(const Vec2& place, double reach) const 
 std::optional<CellPoint> RoadSurface::highest(const Vec2& place, double ceiling) const {
   const std::vector<CellPoint> points = near(place);
   const auto rank = [](const CellPoint& point) {
-    return std::tuple(point.distance, !point.cell->is_carriageway(), point.cell->made_up,
+    // The file's own flush sidewalk gives truer heights than a corner that was made up over it.
+    const bool flush = point.cell->paving == Paving::sidewalk && !point.cell->is_raised();
+    const bool paved = point.cell->is_carriageway() || (flush && point.cell->in_junction);
+    return std::tuple(point.distance, !paved, point.cell->made_up, !point.cell->is_carriageway(),
                       point.cell->paving != Paving::driving);
   };
   std::optional<CellPoint> best;
