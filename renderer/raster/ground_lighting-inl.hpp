@@ -160,7 +160,7 @@ inline void add_paint_shine(const GroundHits& hits, const TileBuffer<float>& pai
 }
 
 /// Turns the ground's own sRGB colours into finished levels, wherever there is ground.
-inline void light_ground(const Frame& frame, const Tile& tile, const GroundLight& falling,
+HWY_FLATTEN inline void light_ground(const Frame& frame, const Tile& tile, const GroundLight& falling,
                          const GroundHits& hits, const GroundPlaces& places, ColorBuffer& colors) {
   // A copy cannot be changed by the stores below, so its numbers stay in registers.
   const Lighting lighting = frame.lighting;
