@@ -124,7 +124,7 @@ def section(x: float) -> list[Point]:
     width = HALF_WIDTH - 0.5 * max(x - 2.1, 0) ** 2 - 4 * max(-2.5 - x, 0) ** 2
     belt = min(BELT, top - 0.16)
     lean = 0.11 * (top - belt)
-    return [(x, 0, floor), (x, width - 0.025, floor), (x, width, 0.8), (x, width - 0.01, belt),
+    return [(x, 0, 0.26), (x, width - 0.025, floor), (x, width, 0.8), (x, width - 0.01, belt),
             (x, width - lean - 0.01, top - 0.15), (x, width - lean - 0.05, top - 0.05),
             (x, width - lean - 0.14, top - 0.01), (x, 0.4, top + 0.01), (x, 0, top + 0.02)]
 

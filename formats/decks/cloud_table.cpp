@@ -58,26 +58,26 @@ std::bitset<256> las_classes(const Value& list) {
 
 void take_ground_from_scans(SiteDraft& site) {
   const auto scans = std::exchange(site.ground_scans, {});
-  if (!site.spec.terrain) take_ground_from(scans, {scans.front()->facts().name}, site);
+  if (site.spec.terrain) return;
+  const Source source{scans.front()->facts().name};
+  ScanGround ground = find_ground(scans);
+  take_found_ground(delaunay(std::move(ground.points), {}, source), ground.filtered, source, site);
 }
 
 }  // namespace
 
-void take_ground_from(const std::vector<std::shared_ptr<const Cloud>>& scans, const Source& source,
-                      SiteDraft& site) {
-  ScanGround ground = find_ground(scans);
-  Tin tin = delaunay(std::move(ground.points), {}, source);
+void take_found_ground(Tin tin, bool filtered, const Source& source, SiteDraft& site) {
   if (tin.triangles.empty()) {
     site.log.notes.push_back(located(source, "no ground was found in it"));
     return;
   }
-  site.log.notes.push_back(located(
-      source, fmt::format("the ground {}: {} points, {} triangles",
-                          ground.filtered ? "was found by a filter" : "is that of its classes",
-                          tin.points.size(), tin.triangles.size())));
+  site.log.notes.push_back(
+      located(source, fmt::format("the ground {}: {} points, {} triangles",
+                                  filtered ? "was found by a filter" : "is that of its classes",
+                                  tin.points.size(), tin.triangles.size())));
   site.survey = {tin.points.size(), tin.triangles.size(), bounds_of(tin)};
   site.spec.terrain = std::move(tin);
-  site.spec.ground_filtered = ground.filtered;
+  site.spec.ground_filtered = filtered;
   const SiteSpec unset;
   if (site.spec.ground_color == unset.ground_color &&
       site.spec.ground_surface == unset.ground_surface) {

@@ -83,9 +83,8 @@ void read_scene_tables(const Value& root, SceneDraft& scene);
 ModelFile read_vehicle_model(const Value& file, const Value* up, const Value* front, ReadLog& log);
 /// Takes the file of `[terrain]` as a photographed mesh of the site.
 void read_terrain_mesh(const Value& table, SiteDraft& site);
-/// Gives the site the ground under these scans, or else a note that there is none.
-void take_ground_from(const std::vector<std::shared_ptr<const Cloud>>& scans, const Source& source,
-                      SiteDraft& site);
+/// Gives the site the ground that was found in a scan or a mesh, or a note if that is empty.
+void take_found_ground(Tin tin, bool filtered, const Source& source, SiteDraft& site);
 
 /// The coordinate system that a `crs` key names.
 MapUnits read_crs(const Value& crs);

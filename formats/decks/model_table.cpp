@@ -10,6 +10,7 @@
 #include "crashreel/formats/models/mesh_import.hpp"
 #include "crashreel/formats/models/model_place.hpp"
 #include "crashreel/formats/tables/text.hpp"
+#include "crashreel/scenes/clouds/ground.hpp"
 #include "crashreel/scenes/geometry/mesh_colors.hpp"
 #include "crashreel/scenes/geometry/mesh_levels.hpp"
 #include "crashreel/scenes/roadside/models.hpp"
@@ -129,10 +130,16 @@ std::vector<std::uint32_t> faces_off_ground(const Mesh& mesh, const std::vector<
 
 // Finds the ground under the site's meshes if it has none, and lays their photograph on it.
 void lay_on_ground(std::vector<SiteMesh>& meshes, const Source& source, SiteDraft& site) {
-  if (!site.spec.terrain) take_ground_from({surface_samples(meshes)}, source, site);
+  const Tin rough =
+      site.spec.terrain
+          ? *site.spec.terrain
+          : delaunay(find_ground(std::array{surface_samples(meshes)}).points, {}, source);
+  if (!rough.triangles.empty()) {
+    const Ground ground(rough);
+    for (SiteMesh& mesh : meshes) mark_ground_faces(mesh, ground);
+  }
+  if (!site.spec.terrain) take_found_ground(fit_ground_faces(meshes, source), true, source, site);
   if (!site.spec.terrain) return;
-  const Ground ground(*site.spec.terrain);
-  for (SiteMesh& mesh : meshes) mark_ground_faces(mesh, ground);
   if (std::ranges::none_of(meshes, [](const SiteMesh& mesh) {
         return std::ranges::count(mesh.on_ground, true) > 0;
       })) {

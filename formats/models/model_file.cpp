@@ -15,6 +15,7 @@
 #include "crashreel/formats/tables/text.hpp"
 #include "crashreel/formats/terrain/dxf.hpp"
 #include "crashreel/scenes/geometry/mesh_colors.hpp"
+#include "crashreel/scenes/light/srgb.hpp"
 
 namespace crashreel {
 namespace {
@@ -65,6 +66,14 @@ Mesh finish_outward(Mesh mesh) {
   return finish_mesh(std::move(mesh), model_crease);
 }
 
+// Glass is drawn opaque from outside, where its tint lies over a dark interior.
+void darken_glass(Material& material) {
+  if (material.finish != Finish::glass) return;
+  constexpr float lightest = 0.03F;
+  const Rgb tint = to_linear(material.color);
+  if (tint.minCoeff() > lightest) material.color = to_srgb(tint * (lightest / tint.minCoeff()));
+}
+
 // Its first point has a colour, or it names materials and has texture coordinates.
 bool is_colored_obj(std::string_view text) {
   const std::size_t start = text.starts_with("v ") ? 0 : text.find("\nv ");
@@ -88,7 +97,7 @@ bool is_colored_ply(std::string_view bytes) {
 // A vehicle is longer than it is wide. A person is not, but is tall.
 bool lies_across(const Box3& bounds) {
   const Vec3 size = bounds.sizes();
-  return size.y() > 1.3 * size.x() && size.z() < 0.85 * size.y();
+  return size.y() > 1.5 * size.x() && size.z() < 0.85 * size.y();
 }
 
 }  // namespace
@@ -160,6 +169,7 @@ ModelFile finish_model(ImportedMesh imported, bool photographed) {
                   "Simplify it, or if it is photogrammetry of the site, set photographed = true.");
     }
     set_mean_colors(mesh);
+    std::ranges::for_each(mesh.materials, darken_glass);
     mesh = finish_outward(std::move(mesh));
   }
   return {std::make_shared<Mesh>(std::move(mesh)), imported.unit, imported.files, imported.notes};

@@ -12,6 +12,7 @@
 #include "crashreel/scenes/geometry/offsets.hpp"
 #include "crashreel/scenes/roads/road_model.hpp"
 #include "crashreel/scenes/roadside/deflection.hpp"
+#include "crashreel/scenes/roadside/models.hpp"
 #include "crashreel/scenes/terrain/contours.hpp"
 
 namespace crashreel {
@@ -90,12 +91,37 @@ void add_overhang(PlanContent& plan, const std::vector<Placed>& parts) {
   plan.items.push_back({PlanLayer::canopy, {{convex_hull(points), true}}});
 }
 
-void add_object(PlanContent& plan, const SiteObject& object, double time) {
+/// Where a photographed site's walls, trunks and hedges stand: its section a little above the
+/// ground.
+void add_section(PlanContent& plan, const std::vector<Placed>& parts, const Ground& ground) {
+  constexpr double section_height = 0.5;
+  PlanItem section{.color = rgb(0x4a4d52)};
+  for (const Placed& part : parts) {
+    const Mesh& mesh = part.mesh->within(0.03);
+    std::vector<Vec3> points;  // With heights above the section.
+    for (const Vec3& local : mesh.points) {
+      Vec3& point = points.emplace_back(part.to_world * local);
+      point.z() -= ground.height(in_plan(point)) + section_height;
+    }
+    for (const Triangle& triangle : mesh.triangles) {
+      Path cut;
+      for (std::size_t i = 0; i < 3; ++i) {
+        const Vec3& from = points[triangle[i]];
+        const Vec3& to = points[triangle[(i + 1) % 3]];
+        if ((from.z() > 0) == (to.z() > 0)) continue;
+        cut.points.push_back(in_plan(from + (to - from) * (from.z() / (from.z() - to.z()))));
+      }
+      if (!cut.points.empty()) section.paths.push_back(std::move(cut));
+    }
+  }
+  plan.items.push_back(std::move(section));
+}
+
+void add_object(PlanContent& plan, const SiteObject& object, const Ground& ground, double time) {
   if (object.kind == ObjectKind::deck) return;
   const std::vector<Placed> parts = object.parts_at(time);
   if (object.state && parts.empty()) return;
-  // A mesh of the whole site is the plan's photograph.
-  if (object.kind == ObjectKind::model && object.footprint.outline.empty()) return;
+  if (is_photographed_site(object)) return add_section(plan, parts, ground);
   constexpr std::array layers{PlanLayer::solid, PlanLayer::barrier, PlanLayer::ramp,
                               PlanLayer::prop, PlanLayer::solid};
   const bool detailed = !object.plan_shapes.empty();
@@ -142,7 +168,7 @@ void add_site_to_plan(PlanContent& plan, const FigureContext& context) {
   const double time = site_time(context);
   add_site_paint(plan, site);
   add_paint(plan, moment_at(context.scene, time).decals, true);
-  for (const SiteObject& object : site.objects) add_object(plan, object, time);
+  for (const SiteObject& object : site.objects) add_object(plan, object, site.ground, time);
   for (const SiteObject& object : site.objects) {
     if (object.barrier) add_deflected_line(plan, *object.barrier, context);
   }

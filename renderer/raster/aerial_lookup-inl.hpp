@@ -12,15 +12,23 @@
 HWY_BEFORE_NAMESPACE();
 namespace crashreel::raster::HWY_NAMESPACE {
 
-HWY_INLINE Ints texels_at(const Pyramid& pyramid, Ints level, Ints index) {
-  const auto from = [](const std::vector<Pixel>& pixels, Ints at) HWY_ATTR {
-    return hn::GatherIndex(ints, reinterpret_cast<const std::int32_t*>(pixels.data()), at);
-  };
+HWY_INLINE void read_aerial_pairs(const Pyramid& pyramid, Ints level, Ints low, Ints high,
+                                  Ints& at_low, Ints& at_high) {
   const auto finest = level == all(0);
-  if (hn::AllTrue(ints, finest)) return from(pyramid.finest->pixels, index);
-  if (hn::AllFalse(ints, finest)) return from(pyramid.coarser, index);
-  return hn::IfThenElse(finest, from(pyramid.finest->pixels, hn::IfThenElseZero(finest, index)),
-                        from(pyramid.coarser, hn::IfThenZeroElse(finest, index)));
+  const Pixel* const fine = pyramid.finest->pixels.data();
+  const bool all_finest = hn::AllTrue(ints, finest);
+  if (all_finest || hn::AllFalse(ints, finest)) {
+    return read_texel_pairs(all_finest ? fine : pyramid.coarser.data(), low, high, at_low, at_high);
+  }
+  const auto from_both = [&](Ints index) HWY_ATTR {
+    const auto from = [](const Pixel* pixels, Ints at) HWY_ATTR {
+      return hn::GatherIndex(ints, reinterpret_cast<const std::int32_t*>(pixels), at);
+    };
+    return hn::IfThenElse(finest, from(fine, hn::IfThenElseZero(finest, index)),
+                          from(pyramid.coarser.data(), hn::IfThenZeroElse(finest, index)));
+  };
+  at_low = from_both(low);
+  at_high = from_both(high);
 }
 
 /// The two texels around a coordinate on one axis. One outside the image has no weight.
@@ -50,16 +58,17 @@ HWY_INLINE void add_level(const Pyramid& pyramid, Ints level, Floats x, Floats y
   const Straddle across = straddle(x * shrink, width);
   const Straddle down =
       straddle(y * shrink, hn::Ceil(all(static_cast<float>(pyramid.finest->size.height)) * shrink));
-  const Ints start = hn::GatherIndex(ints, pyramid.level_start.data(), level);
-  const Ints upper = start + down.low * truncated(width);
-  const Ints lower = start + down.high * truncated(width);
-  const auto add = [&](Ints index, Floats share) HWY_ATTR {
-    add_texels(texels_at(pyramid, level, index), weight * share, sum);
+  const Ints start = looked_up(pyramid.level_start.data(), level);
+  const auto add_row = [&](Ints row, Floats share) HWY_ATTR {
+    const Ints first = start + row * truncated(width);
+    Ints at_low;
+    Ints at_high;
+    read_aerial_pairs(pyramid, level, first + across.low, first + across.high, at_low, at_high);
+    add_texels(at_low, weight * (share * across.low_weight), sum);
+    add_texels(at_high, weight * (share * across.high_weight), sum);
   };
-  add(upper + across.low, down.low_weight * across.low_weight);
-  add(upper + across.high, down.low_weight * across.high_weight);
-  add(lower + across.low, down.high_weight * across.low_weight);
-  add(lower + across.high, down.high_weight * across.high_weight);
+  add_row(down.low, down.low_weight);
+  add_row(down.high, down.high_weight);
 }
 
 HWY_INLINE Floats row_times(const Float3& row, Floats x, Floats y) {

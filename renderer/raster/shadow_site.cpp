@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "crashreel/scenes/light/daylight.hpp"
+#include "crashreel/scenes/roadside/models.hpp"
 
 namespace crashreel::raster {
 namespace {
@@ -17,8 +18,11 @@ std::uint64_t next_site_serial() {
 
 std::vector<Placed> fixed_parts_of(const Site& site) {
   std::vector<Placed> parts;
-  for (const SiteObject& object : site.objects)
+  for (const SiteObject& object : site.objects) {
+    // A photographed site holds its true shadows, and an illustrative sun must not add false ones.
+    if (is_photographed_site(object) && !site.light.sun_given) continue;
     parts.insert(parts.end(), object.parts.begin(), object.parts.end());
+  }
   return parts;
 }
 

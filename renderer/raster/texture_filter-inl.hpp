@@ -6,6 +6,8 @@
 #define CRASHREEL_RASTER_TEXTURE_FILTER_INL
 #endif
 
+#include <cstring>
+
 #include "crashreel/renderer/raster/lanes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -24,6 +26,33 @@ HWY_INLINE void add_texels(Ints texels, Floats weight, Texels& sum) {
   sum.alpha = sum.alpha + byte_of<24>(texels) * weight;
 }
 
+/// Gathers are slow, and a vector's lanes mostly want one entry of a table of levels.
+HWY_INLINE Ints looked_up(const std::int32_t* table, Ints index) {
+  const std::int32_t first = hn::GetLane(index);
+  if (hn::AllTrue(ints, index == all(first))) return all(table[first]);
+  return hn::GatherIndex(ints, table, index);
+}
+
+/// Reads two texels for each lane. Where they lie side by side, one plain load gets both.
+HWY_INLINE void read_texel_pairs(const Pixel* pixels, Ints low, Ints high, Ints& at_low,
+                                 Ints& at_high) {
+  if (!hn::AllTrue(ints, high == low + all(1))) {
+    at_low = hn::GatherIndex(ints, reinterpret_cast<const std::int32_t*>(pixels), low);
+    at_high = hn::GatherIndex(ints, reinterpret_cast<const std::int32_t*>(pixels), high);
+    return;
+  }
+  alignas(64) std::array<std::int32_t, lanes> indices;
+  alignas(64) std::array<std::int32_t, 2 * std::size_t{lanes}> pairs;
+  hn::Store(low, ints, indices.data());
+  // Volatile, or the compiler makes a gather of the loop.
+  const volatile std::int32_t* const index = indices.data();
+#pragma GCC unroll 16
+  for (std::size_t lane = 0; lane < indices.size(); ++lane) {
+    std::memcpy(&pairs[2 * lane], pixels + index[lane], 2 * sizeof(Pixel));
+  }
+  hn::LoadInterleaved2(ints, pairs.data(), at_low, at_high);
+}
+
 /// Where a pixel lies in the finest level, and how far that moves for a step right and a step down.
 struct TexelFootprint {
   Floats x;
@@ -37,7 +66,8 @@ struct TexelFootprint {
 /// Takes up to four taps along the footprint's longer side, and half as many from the next coarser
 /// level. `add_tap(level, x, y, weight, sum)` adds a bilinear one, at a place in the finest level.
 template <class AddTap>
-HWY_INLINE Texels filtered(const TexelFootprint& at, std::int32_t last_level, const AddTap& add_tap) {
+HWY_INLINE Texels filtered(const TexelFootprint& at, std::int32_t last_level,
+                           const AddTap& add_tap) {
   const Floats right = at.x_right * at.x_right + at.y_right * at.y_right;
   const Floats down = at.x_down * at.x_down + at.y_down * at.y_down;
   const Floats length = hn::Sqrt(hn::Max(hn::Max(right, down), all(1.0F)));

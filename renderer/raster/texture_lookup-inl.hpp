@@ -43,19 +43,22 @@ inline Texels texture_at(const Texture& texture, const TexelFootprint& at) {
   const Floats height = all(static_cast<float>(finest.height));
   const Floats per_width = all(1.0F) / width;
   const Floats per_height = all(1.0F) / height;
-  const auto* const pixels = reinterpret_cast<const std::int32_t*>(texture.pixels.data());
   const auto add_tap = [&](Ints level, Floats x, Floats y, Floats weight, Texels& sum) HWY_ATTR {
     const Ints columns = hn::Max(all(finest.width) >> level, all(1));
     const Ints rows = hn::Max(all(finest.height) >> level, all(1));
     const TexelPair across = texel_pair(x * per_width, columns, texture.wrap[0]);
     const TexelPair down = texel_pair(y * per_height, rows, texture.wrap[1]);
     const Ints start =
-        hn::GatherIndex(ints, &finest.start, level * all(std::int32_t{sizeof(TextureLevel) / 4}));
+        looked_up(&finest.start, level * all(std::int32_t{sizeof(TextureLevel) / 4}));
     const auto add_row = [&](Ints row, Floats share) HWY_ATTR {
       const Ints first = start + row * columns;
       const Floats high = share * across.share;
-      add_texels(hn::GatherIndex(ints, pixels, first + across.low), share - high, sum);
-      add_texels(hn::GatherIndex(ints, pixels, first + across.high), high, sum);
+      Ints at_low;
+      Ints at_high;
+      read_texel_pairs(texture.pixels.data(), first + across.low, first + across.high, at_low,
+                       at_high);
+      add_texels(at_low, share - high, sum);
+      add_texels(at_high, high, sum);
     };
     add_row(down.low, weight - weight * down.share);
     add_row(down.high, weight * down.share);

@@ -11,4 +11,8 @@ void check_model(const ModelSpec& model);
 /// footprint.
 SiteObject build_model(const Ground& ground, const ModelSpec& model);
 
+inline bool is_photographed_site(const SiteObject& object) {
+  return object.kind == ObjectKind::model && object.footprint.outline.empty();
+}
+
 }  // namespace crashreel

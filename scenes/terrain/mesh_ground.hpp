@@ -23,6 +23,10 @@ std::shared_ptr<const Cloud> surface_samples(std::span<const SiteMesh> meshes);
 
 void mark_ground_faces(SiteMesh& mesh, const Ground& ground);
 
+/// A terrain through the marked faces' own points, within about 1.5 cm of them all. It keeps the
+/// kerbs that a filter rounds. It has no triangles if too few faces are marked.
+Tin fit_ground_faces(std::span<const SiteMesh> meshes, const Source& source);
+
 /// The meshes from straight above, about as sharp as their textures. Faces on the ground show
 /// through whatever hangs over them.
 AerialImage orthophoto(std::span<const SiteMesh> meshes);

@@ -59,6 +59,9 @@ AerialImage blank_orthophoto(std::span<const SiteMesh> meshes) {
     const double area = turned_bounds(meshes, tried, 10'000).volume();
     if (area < least) std::tie(least, turn) = std::pair(area, tried);
   }
+  // Its rows run across the site, as a driver's pixels do, which keeps their reads in the cache.
+  const Vec2 rough = turned_bounds(meshes, turn, 10'000).sizes();
+  if (rough.x() > rough.y()) turn = (Eigen::Matrix2d{{0, -1}, {1, 0}} * turn).eval();
   const Box2 box = turned_bounds(meshes, turn, SIZE_MAX);
   const double pixel = std::max({ground_texel_size(meshes), std::sqrt(box.volume() / most_pixels),
                                  box.sizes().maxCoeff() / longest_side});

@@ -13,13 +13,14 @@ namespace {
 
 constexpr std::uint32_t sheet_squares = 100;
 
-// A wavy sheet 10 m square, under one texture.
+// A wavy sheet 10 m square, under one texture. No side is straight, so each keeps all its edges.
 Mesh wavy_sheet(double height) {
   Mesh mesh{.materials = {{white, Finish::matte, 0}},
             .textures = {std::make_shared<Texture>(make_texture(Image({4, 4}, 0xff336699)))}};
   for (std::uint32_t i = 0; i <= sheet_squares; ++i) {
     for (std::uint32_t j = 0; j <= sheet_squares; ++j) {
-      mesh.points.emplace_back(i / 10.0, j / 10.0, height * std::sin(i / 7.0) * std::cos(j / 5.0));
+      mesh.points.emplace_back(i / 10.0, j / 10.0,
+                               height * std::sin(1 + i / 7.0) * std::cos(j / 5.0));
       const std::uint32_t at = i * (sheet_squares + 1) + j;
       if (i == sheet_squares || j == sheet_squares) continue;
       mesh.triangles.push_back({at, at + sheet_squares + 1, at + 1});
