@@ -38,6 +38,71 @@ struct GroundLight {
   TileBuffer<float> returned;  ///< As in `LampLight`.
 };
 
+/// Keeps the first of each pair of pixels, or the second where the first shows no ground.
+inline void halve_ground(const GroundHits& hits, const GroundPlaces& places, GroundHits& half_hits,
+                         GroundPlaces& half_places) {
+  for (int point = 0; point < tile_pixels / 2; point += lanes) {
+    Floats first;
+    Floats second;
+    hn::LoadInterleaved2(floats, hits.inverse_depth.values + std::ptrdiff_t{2} * point, first,
+                         second);
+    const Mask first_shows = first > all(nowhere);
+    const auto halve = [&](const TileBuffer<float>& whole, TileBuffer<float>& half) HWY_ATTR {
+      hn::LoadInterleaved2(floats, whole.values + std::ptrdiff_t{2} * point, first, second);
+      half.set(point, hn::IfThenElse(first_shows, first, second));
+    };
+    halve(hits.inverse_depth, half_hits.inverse_depth);
+    halve(hits.inverse_depth_per_x, half_hits.inverse_depth_per_x);
+    halve(hits.inverse_depth_per_y, half_hits.inverse_depth_per_y);
+    halve(places.x, half_places.x);
+    halve(places.y, half_places.y);
+    halve(places.z, half_places.z);
+    halve(places.depth, half_places.depth);
+  }
+}
+
+/// Blends the pixels between those of `half`. The last of a row carries on the two before it.
+inline void double_columns(const TileBuffer<float>& half, const GroundHits& half_hits,
+                           TileBuffer<float>& whole) {
+  constexpr int row = tile_width / 2;
+  for (int point = 0; point < tile_pixels / 2; point += lanes) {
+    const Floats own = half[point];
+    const Mask last = equal_to(counting_from(point) & all(row - 1), row - 1);
+    const auto beside = [&](const TileBuffer<float>& values) HWY_ATTR {
+      const Floats before =
+          point > 0 ? hn::LoadU(floats, values.values + point - 1) : all(values.values[row - 2]);
+      return hn::IfThenElse(last, before, hn::LoadU(floats, values.values + point + 1));
+    };
+    const Floats change =
+        hn::IfThenElseZero(beside(half_hits.inverse_depth) > all(nowhere), beside(half) - own);
+    const Floats second = own + change * hn::IfThenElse(last, all(-0.5F), all(0.5F));
+    hn::StoreInterleaved2(own, between(second, 0, 1), floats,
+                          whole.values + std::ptrdiff_t{2} * point);
+  }
+}
+
+/// A shadow's edge is a few pixels wide, so it is looked up in every other column.
+inline void find_daylight_by_halves(const Frame& frame, const TileShadows& shadows,
+                                    const GroundHits& hits, const GroundPlaces& places,
+                                    GroundLight& falling) {
+  GroundHits half_hits;
+  GroundPlaces half_places;
+  halve_ground(hits, places, half_hits, half_places);
+  TileBuffer<float> sun;
+  TileBuffer<float> sky;
+  for (int point = 0; point < tile_pixels / 2; point += lanes) {
+    const Visibility seen =
+        half_hits.any_at(point)
+            ? visibility_at(frame, shadows, ground_points(frame, half_hits, half_places, point),
+                            no_lanes(), no_lanes())
+            : Visibility{all(1.0F), all(1.0F)};
+    sun.set(point, seen.sun);
+    sky.set(point, seen.sky);
+  }
+  double_columns(sun, half_hits, falling.sun_seen);
+  double_columns(sky, half_hits, falling.sky_seen);
+}
+
 /// Adds the light of these lamps to the points from `first` up to `end`.
 inline void add_ground_lamps(const Frame& frame, const TileLamps& lamps, const GroundHits& hits,
                              const GroundPlaces& places, int first, int end, GroundLight& falling) {
@@ -117,6 +182,9 @@ inline void find_ground_lamps_by_rows(const Frame& frame, const TileLamps& lamps
 
 inline void find_ground_light(const Frame& frame, const TileLight& light, const GroundHits& hits,
                               const GroundPlaces& places, GroundLight& falling) {
+  if (places.points == tile_pixels) {
+ find_daylight_by_halves(frame, light.shadows, hits, places, falling);
+} else {
   for (int point = 0; point < places.points; point += lanes) {
     Visibility seen{all(1.0F), all(1.0F)};
     if (hits.any_at(point)) {
@@ -126,6 +194,7 @@ inline void find_ground_light(const Frame& frame, const TileLight& light, const 
     falling.sun_seen.set(point, seen.sun);
     falling.sky_seen.set(point, seen.sky);
   }
+}
   falling.has_lamps = !light.lamps.empty();
   if (!falling.has_lamps) return;
   if (places.points == tile_pixels)

@@ -96,8 +96,6 @@ HWY_INLINE Floats hidden_by_site(const FrameShadows& shadows, PagesInUse& pages,
 HWY_INLINE Floats sun_at(const FrameShadows& shadows, const TileShadows& tile,
                          const SunPoints& points, Floats texel, Mask wanted, Mask takes_site) {
   Floats seen = all(1.0F);
-  if (tile.site == Sunlight::mixed && !hn::AllFalse(floats, hn::And(wanted, takes_site)))
-    seen = seen - hidden_by_site(shadows, *tile.pages, points, texel, hn::And(wanted, takes_site));
   for (const MovingShadow* moving : tile.moving) {
     const PagePoints on_page = points.on_page(
         moving->texel, {moving->corner[0] / moving->texel, moving->corner[1] / moving->texel}, 0);
@@ -105,7 +103,10 @@ HWY_INLINE Floats sun_at(const FrameShadows& shadows, const TileShadows& tile,
     if (hn::AllFalse(floats, here)) continue;
     seen = seen * (all(1.0F) - hidden_on(moving->page, on_page, here) * all(moving->strength));
   }
-  return seen;
+  if (tile.site != Sunlight::mixed) return seen;
+  wanted = hn::And(hn::And(wanted, takes_site), seen > all(0.0F));
+  if (hn::AllFalse(floats, wanted)) return seen;
+  return seen * (all(1.0F) - hidden_by_site(shadows, *tile.pages, points, texel, wanted));
 }
 
 HWY_INLINE SunPoints in_sun_view(const FrameShadows& shadows, const Points& place,
@@ -140,7 +141,7 @@ inline Floats filtered_sun(const FrameShadows& shadows, const TileShadows& tile,
   const Floats along_y = dot(along, all(shadows.sun_y));
   const Floats extent = hn::Max(hn::Abs(along_x), hn::Abs(along_y));
   const Floats texel = hn::Max(points.pixel_size * all(pixels_per_texel), extent * all(0.25F));
-  const Floats texels_long = extent / hn::Max(texel, all(finest_shadow_texel));
+  const Floats texels_long = extent / hn::Max(texel, all(2 * finest_shadow_texel));
   const Floats share =
       hn::IfThenElse(texels_long > all(3.9F), all(0.25F),
                      hn::IfThenElse(texels_long > all(2.2F), all(0.5F), all(1.0F)));
