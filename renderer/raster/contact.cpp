@@ -143,8 +143,14 @@ void add_underside(std::span<const Placed> parts, std::vector<Contact>& contacts
   const Transform to_own = to_world.inverse(Eigen::Isometry);
   Box3 box;
   for (const Placed& part : parts) {
-    if (!part.overlaid && !part.mesh->bounds.isEmpty())
-      box.extend(part.mesh->bounds.transformed(to_own * part.to_world));
+    if (part.overlaid || part.mesh->bounds.isEmpty()) continue;
+    const Transform moved = to_own * part.to_world;
+    if (&part == parts.data()) {
+      box.extend(part.mesh->bounds.transformed(moved));
+    } else {
+      // A wheel's own bounds would swell and shrink as it spins.
+      for (const Vec3& point : part.mesh->within(0.05).points) box.extend(moved * point);
+    }
   }
   if (box.isEmpty()) return;
   // Each side of its box acts as much as it faces down, so nothing jumps as a vehicle rolls.
@@ -157,14 +163,14 @@ void add_underside(std::span<const Placed> parts, std::vector<Contact>& contacts
     const double length = box.sizes()[(axis + 1) % 3];
     const double width = box.sizes()[(axis + 2) % 3];
     const double narrowest = std::min({length, width, 2.0});
-    const double inset = 0.24 * narrowest;
+    const double inset = 0.14 * narrowest;
     Mat3 axes;
     axes << along.transpose(), across.transpose(), up.transpose();
-    contacts.push_back({.centre = to_world * box.center() - up * (box.sizes()[axis] / 2 - 0.08),
+    contacts.push_back({.centre = to_world * box.center() - up * (box.sizes()[axis] / 2 - 0.1),
                         .axes = axes.cast<float>(),
                         .half_length = static_cast<float>(length / 2 - inset),
                         .half_width = static_cast<float>(width / 2 - inset),
-                        .reach = static_cast<float>(0.3 + 0.62 * narrowest),
+                        .reach = static_cast<float>(0.3 + 0.5 * narrowest),
                         .rise = 0.5F,
                         .drop = static_cast<float>(0.6 + narrowest),
                         .strength = static_cast<float>(share * (0.2 + 0.38 * narrowest)) *

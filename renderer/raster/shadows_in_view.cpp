@@ -113,12 +113,19 @@ void add_moving_shadow(FrameShadows& shadows, std::span<const Placed> parts,
 
 void add_moving_contacts(std::span<const Placed> parts, const Site& site,
                          const Projector& projector, std::vector<Contact>& contacts) {
-  if (parts.front().vehicle >= 0) return add_underside(parts, contacts);
-  const Vec3 reach = Vec3::Constant(longest_contact_reach);
+  const auto is_near_view = [&](const Placed& part, double reach) {
+    const Box3 bounds = part.bounds();
+    const Vec3 margin = Vec3::Constant(reach);
+    return !bounds.isEmpty() && projector.may_see({bounds.min() - margin, bounds.max() + margin},
+                                                  projector.camera_from());
+  };
+  if (parts.front().vehicle >= 0) {
+    if (is_near_view(parts.front(), 4)) add_underside(parts, contacts);
+    return;
+  }
   for (const Placed& part : parts) {
-    if (!casts_shadow(part)) continue;
-    const Box3 bounds(part.bounds().min() - reach, part.bounds().max() + reach);
-    if (projector.may_see(bounds, projector.camera_from())) add_feet(part, site.ground, contacts);
+    if (casts_shadow(part) && is_near_view(part, longest_contact_reach))
+      add_feet(part, site.ground, contacts);
   }
 }
 
