@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 # Builds, and runs the benchmarks.
-# Usage: scripts/benchmark.sh [peers] [features] [readers] [surveys] [sweeps] [library] [python]
+# Usage: scripts/benchmark.sh [peers] [features] [growth] [readers] [surveys] [sweeps] [library] [python]
 set -euo pipefail
 cd "$(dirname "$0")/.."
-(($# > 0)) || set -- peers features readers surveys sweeps library python
+(($# > 0)) || set -- peers features growth readers surveys sweeps library python
 
 scripts/packages.sh build test benchmark
 cmake --preset release -DBUILD_TESTING=ON --log-level=WARNING

@@ -63,6 +63,50 @@ def write_town(folder: Path, solids: int) -> Path:
     return deck
 
 
+def write_heap(folder: Path, vehicles: int) -> Path:
+    """Cars that lie inside one another as they drive along one lane for seven seconds."""
+    chance = random.Random(1969)
+    tape = folder / f"heap{vehicles}.csv"
+    with tape.open("w") as rows:
+        rows.write("id,time [s],x [m],y [m]\n")
+        for car in range(vehicles):
+            x, y, speed = chance.uniform(0, 3), chance.uniform(0, 1), chance.uniform(10, 10.1)
+            for row in range(71):
+                rows.write(f"{car},{row / 10},{x + speed * row / 10:.3f},{y:.3f}\n")
+    deck = tape.with_suffix(".toml")
+    deck.write_text(f'units = "m"\n[[vehicle]]\ntape = "{tape.name}"\ncompare = false\n')
+    return deck
+
+
+def write_star(folder: Path, roads: int) -> Path:
+    """Straight roads of 200 m that all cross at one point."""
+    text = ['units = "m"\n[camera.high]\nat = [0, -120, 90]\nlook_at = [0, 0, 0]\n']
+    for road in range(roads):
+        x, y = 100 * math.cos(math.pi * road / roads), 100 * math.sin(math.pi * road / roads)
+        text.append(f"[[road]]\npath = [[{-x:.3f}, {-y:.3f}], [{x:.3f}, {y:.3f}]]\n")
+    deck = folder / f"star{roads}.toml"
+    deck.write_text("".join(text))
+    return deck
+
+
+def write_dolly_town(folder: Path, solids: int) -> Path:
+    """Buildings of uneven size on a grid of 30 m, with a dolly that crosses them in one leg."""
+    chance = random.Random(1969)
+    side = math.isqrt(solids)
+    text = ['units = "m"\n[camera.dolly]\navoid = 1.5\nazimuth = 0\n'
+            "[[camera.dolly.key]]\ntime = 0\nat = [0, 0, 2]\n"
+            f"[[camera.dolly.key]]\ntime = 60\nat = [{30 * side + 2}, {21 * side}, 2]\n"]
+    for block in range(solids):
+        corner = 30 * (block % side), 30 * (block // side)
+        west, south = (round(start + chance.uniform(2, 10), 2) for start in corner)
+        east, north = (round(start + chance.uniform(20, 28), 2) for start in corner)
+        text.append("[[solid]]\nheight = 8\n"
+                    f"outline = {[[west, south], [east, south], [east, north], [west, north]]}\n")
+    deck = folder / f"dolly{solids}.toml"
+    deck.write_text("".join(text))
+    return deck
+
+
 def write_aerial(folder: Path, side: int) -> Path:
     """A photograph of 300 m by 300 m over the rollover example, with its world file."""
     image = folder / f"aerial{side}.jpg"

@@ -160,17 +160,22 @@ FLAGS = {"nodout": ["--units", "m,s", "--reference", "cg", "--set",
                     "vehicle.columns={node = 1, node_ahead = 2, node_left = 3}"]}
 
 
+def write_tape(folder: Path, kind: str, rows: int) -> Path:
+    tape = folder / "run"
+    with tape.open("w") as file:
+        file.writelines(line + "\n" for line in READERS[kind](rows))
+    return tape
+
+
 def main() -> None:
     request = read_request(__doc__)
     print("| tape | rows | MB read | seconds | peak MB |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
-        tape = Path(folder) / "run"
-        for name, lines in READERS.items():
+        for name in READERS:
             if not request.wants(name):
                 continue
             for rows in (100_000, 1_000_000):
-                with tape.open("w") as file:
-                    file.writelines(line + "\n" for line in lines(rows))
+                tape = write_tape(Path(folder), name, rows)
                 cost = cost_of([request.program, "inspect", tape, *FLAGS.get(name, [])])
                 print(f"| {name} | {rows:,} | {tape.stat().st_size / 1e6:.0f} | "
                       f"{cost.seconds:.3g} | {cost.megabytes:.0f} |", flush=True)
