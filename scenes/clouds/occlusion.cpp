@@ -22,10 +22,15 @@ constexpr int thinning_shift = cloud_grid::code_shift + 3 * 5;
 // wall. A line is in a gap if its second neighbour is beyond that share of its last one's distance.
 constexpr std::size_t occlusion_neighbours = 48;
 constexpr double gap_share = 0.55;
-constexpr double furthest_neighbour = 3;
-constexpr double widest_search = 1.5;
+constexpr double furthest_neighbour = 5;
+constexpr double widest_search = 2;
 // A line is enclosed if every plane through it has this many neighbours on each side.
 constexpr std::size_t enclosing_points = 3;
+
+bool stands_on(const Site& site, const CloudPoint& point) {
+  return point.kind != PointClass::wire &&
+         point.place.z() > site.ground.height(in_plan(point.place)) + lowest_occluder;
+}
 
 bool lie_along_a_wire(std::span<const Vec3> points) {
   Vec3 mean = Vec3::Zero();
@@ -45,6 +50,19 @@ bool fill_their_sphere(std::span<const Vec3> points, const Vec3& direction) {
   for (const Vec3& point : points) mean += point / static_cast<double>(points.size());
   return points[1].norm() <= gap_share * radius && points[11].norm() <= 0.8 * radius &&
          mean.cross(direction).norm() <= gap_share * radius;
+}
+
+// Over a wide sphere, a few strays and a piece of something dense must not pass for a sparse tree.
+bool are_bunched(std::span<const Vec3> points) {
+  constexpr double wide_sphere = 3;
+  const double radius = points.back().norm();
+  const auto has_close_company = [&](const Vec3& point) {
+    return std::ranges::any_of(points, [&](const Vec3& other) {
+      return &other != &point && (other - point).norm() < radius / 25;
+    });
+  };
+  return radius > wide_sphere &&
+         6 * std::ranges::count_if(points, has_close_company) > std::ssize(points);
 }
 
 bool enclose_a_line(std::span<const Vec3> points, const Vec3& direction) {
@@ -78,8 +96,7 @@ const std::vector<Eigen::Vector3f>& ScanOcclusion::standing_points(const CloudBl
     if (i > 0 && block.points[i] >> thinning_shift == block.points[i - 1] >> thinning_shift)
       continue;
     const CloudPoint point = block[i];
-    if (point.kind != PointClass::wire &&
-        point.place.z() > site_->ground.height(in_plan(point.place)) + lowest_occluder) {
+    if (stands_on(*site_, point)) {
       points.emplace_back((point.place - block.bounds.min()).cast<float>());
     }
   }
@@ -130,7 +147,8 @@ bool ScanOcclusion::blocks_at(const Line& line, double distance, double first_re
   std::vector<Vec3> near = neighbours(line, place, first_reach);
   if (near.empty()) return false;
   const double radius = near.back().norm();
-  if (!fill_their_sphere(near, line.direction) || lie_along_a_wire(std::span(near).first(36))) {
+  if (!fill_their_sphere(near, line.direction) || are_bunched(near) ||
+      lie_along_a_wire(std::span(near).first(36))) {
     return false;
   }
   // Under what reaches down to it, the ground closes the ring.
@@ -176,14 +194,19 @@ bool ScanOcclusion::blocks(const Vec3& from, const Vec3& to) const {
 }
 
 bool is_among_points(const Site& site, const Vec3& place, double radius) {
-  std::size_t count = 0;
   const auto is_near = [&](const Box3& box) {
-    return box.squaredExteriorDistance(place) < radius * radius;
+    return box.exteriorDistance(place) < radius + widest_search;
   };
+  std::size_t count = 0;
   for (const auto& cloud : site.clouds) {
     for (const CloudBlock* block : cloud->blocks_where(is_near)) {
+      // A point of a sparse scan stands for all that lies between it and the next.
+      const double reach = radius + std::min(2 * block->spacing(), widest_search);
+      if (block->bounds.exteriorDistance(place) > reach) continue;
       for (std::size_t i = 0; i < block->size(); ++i) {
-        if (((*block)[i].place - place).squaredNorm() < radius * radius && ++count > 2) return true;
+        const CloudPoint point = (*block)[i];
+        if ((point.place - place).norm() < reach && stands_on(site, point) && ++count > 2)
+          return true;
       }
     }
   }

@@ -36,7 +36,8 @@ class ScanOcclusion {
   mutable tbb::concurrent_unordered_map<const CloudBlock*, std::vector<Eigen::Vector3f>> standing_;
 };
 
-/// Whether more than a stray point or two of the site's scans lie within `radius` of a place.
+/// Whether more than a stray point or two of the site's scans stand within `radius` of a place,
+/// which is widened by their spacing.
 bool is_among_points(const Site& site, const Vec3& place, double radius);
 
 }  // namespace crashreel

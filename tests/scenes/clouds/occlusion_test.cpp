@@ -39,6 +39,14 @@ TEST(ScanOcclusion, AHedgeStopsLinesDownToTheGround) {
   }
 }
 
+TEST(ScanOcclusion, ATreeThatWasScannedFromTheAirStopsLines) {
+  MadeUpScan scan;
+  scan.fill({-4, -4, 3}, {4, 4, 10}, 130);
+  EXPECT_EQ(lines_stopped(scan, {-1.5, 5.5}, {1.5, 7.5}), 200);
+  EXPECT_EQ(lines_stopped(scan, {-4, 0.1}, {4, 2.9}), 0);
+  EXPECT_TRUE(is_among_points({.clouds = {scan.cloud()}}, {0, 0, 6}, 0.6));
+}
+
 TEST(ScanOcclusion, AWallThatWasScannedInRowsIsClosed) {
   MadeUpScan scan;
   for (int row = -20; row <= 20; ++row) {
@@ -71,7 +79,7 @@ TEST(ScanOcclusion, AWallHidesNothingThatIsInFrontOfIt) {
   EXPECT_FALSE(ScanOcclusion(site).blocks({0, -10, 1}, {0, -0.05, 1}));
   EXPECT_TRUE(ScanOcclusion(site).blocks({0, -10, 1}, {0, 0.05, 1}));
   EXPECT_TRUE(is_among_points(site, {0, 0.2, 1}, 0.6));
-  EXPECT_FALSE(is_among_points(site, {0, 0.7, 1}, 0.6));
+  EXPECT_FALSE(is_among_points(site, {0, 1, 1}, 0.6));
 }
 
 }  // namespace
