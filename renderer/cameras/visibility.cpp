@@ -9,6 +9,8 @@ namespace crashreel {
 namespace {
 
 constexpr double neighbourhood = 45;
+// Scanned points are blurs from close by.
+constexpr double scan_clearance = 1.4;
 
 bool line_meets_box(const Vec3& from, const Vec3& to, const Box3& box) {
   const Eigen::Array3d pace = (to - from).array().inverse();
@@ -82,7 +84,7 @@ bool has_room(const Site& site, const Vec3& place) {
   };
   return place.z() >= site.ground.height(in_plan(place)) + camera_clearance &&
          std::ranges::none_of(site.objects, crowds) &&
-         !is_among_points(site, place, 0.75 * camera_clearance);
+         !is_among_points(site, place, scan_clearance);
 }
 
 int Visibility::hidden_by_site(const SightTargets& targets, const Vec3& place) const {
