@@ -95,7 +95,7 @@ std::optional<CellPoint> RoadSurface::highest(const Vec2& place, double ceiling)
   const auto rank = [](const CellPoint& point) {
     // The file's own flush sidewalk gives truer heights than a corner that was made up over it.
     const bool flush = point.cell->paving == Paving::sidewalk && !point.cell->is_raised();
-    const bool paved = point.cell->is_carriageway() || (flush && point.cell->in_junction);
+    const bool paved = point.cell->is_carriageway() || (flush && !point.cell->made_up);
     return std::tuple(point.distance, !paved, point.cell->made_up, !point.cell->is_carriageway(),
                       point.cell->paving != Paving::driving);
   };
