@@ -93,7 +93,8 @@ def main() -> None:
               + "".join(f"property short {axis}\n" for axis in "xyz")
               + "".join(f"property uchar {name}\n" for name in ("red", "green", "blue"))
               + "end_header\n")
-    rows = (struct.pack("<3h3B", *(round(100 * part) for part in place), *map(round, color))
+    rows = (struct.pack("<3h3B", *(round(100 * part) for part in place),
+                        *(round(level) for level in color))
             for place, color in points)
     path = Path(__file__).parent.parent / "examples/decks/lane.ply"
     path.write_bytes(header.encode() + b"".join(rows))
