@@ -113,7 +113,7 @@ HWY_INLINE Colors mirrored_daylight(const Lighting& lighting, const SurfacePoint
   // A lobe with the long tail of real paint. Its integral over all directions is π.
   const Floats off_sun =
       spread + hn::Max(all(2.0F) - all(2.0F) * dot(ray, all(lighting.to_sun)), all(0.0F));
-  const Floats lit = between(dot(points.normal, all(lighting.to_sun)) * all(8.0F), 0, 1) * sun_seen;
+  const Floats lit = between(dot(points.normal, all(lighting.to_sun)) * all(4.0F), 0, 1) * sun_seen;
   return scaled(around, sky_seen) + scaled(all(lighting.sun), lit * spread / (off_sun * off_sun));
 }
 

@@ -267,6 +267,35 @@ TEST(Shading, VectorsAndPixelsGiveAMatteFaceOneColour) {
   EXPECT_EQ(image.row(80)[80], opaque_pixel(expected));
 }
 
+TEST(Shading, OverAFilmAVehicleTakesTheLightAndDarkensOnlyItsShadow) {
+  Placed roof = placed_mesh(rectangle({1, 3, 2}, {2, 0, 0}, {0, 2, 0}, {rgb(0x808080)}));
+  roof.vehicle = 0;
+  const auto over_film = [&](const Eigen::Vector3f& sun) {
+    Image image(plan_of_floor().size, 0xff90a0b0);
+    Studio(std::make_shared<Site>(Site{.light = {.sun = sun}}))
+        .paint({{roof}}, plan_of_floor(), {.over_backdrop = true}, image.canvas());
+    return image;
+  };
+  const Image day = over_film(Eigen::Vector3f(-3, 0, 2).normalized());
+  const Image night = over_film(-Eigen::Vector3f::UnitZ());
+  EXPECT_LT(color_at(day, 100, 80).green, 0.7 * 0xa0 / 255);
+  EXPECT_EQ(day.row(10)[100], 0xff90a0b0);
+  EXPECT_EQ(night.row(10)[100], 0xff90a0b0);
+  EXPECT_LT(color_at(night, 40, 80).green, color_at(day, 40, 80).green / 3);
+}
+
+TEST(Shading, AFixedCameraShowsMarksOnGroundThatAVehicleHidAtFirst) {
+  // With no sun there is no shadow, which would keep the tiles out of the cache.
+  const Studio studio(std::make_shared<Site>(Site{.light = {.sky = Sky::overcast}}));
+  const Moment hidden{
+      {placed_mesh(rectangle({-1, -1, 30}, {10, 0, 0}, {0, 10, 0}, {white, Finish::lamp}))}};
+  const Moment marked{.decals = {{{{{1, 1}, {3, 1}, {1, 3}}}, black}}};
+  Image image(plan_of_floor().size);
+  for (const Moment& moment : {hidden, hidden, hidden, Moment{}, Moment{}, marked})
+    studio.paint(moment, plan_of_floor(), {}, image.canvas());
+  EXPECT_LT(color_at(image, plan_of_floor(), {1.5, 1.5, 0}).green, 0.02);
+}
+
 // The camera turns by a seventh of a pixel a frame.
 std::vector<Image> slow_pan(const std::vector<Placed>& meshes, View view) {
   std::vector<Image> frames;
