@@ -118,13 +118,14 @@ Subdivision as_surface(const Sampling& sampling, const Neighbourhood& around,
   if (streaked) radius = above.inside_surface ? 2.8F : 2.2F;
   radius *= sampling.size;
   const float thickness = std::clamp(1.5F * std::sqrt(axes.least / axes.middle), 0.08F, 0.55F);
-  return {Structure::surface,
-          {axes.shortest, radius, thickness * radius, last ? 3.9F : (full ? 0.9F : 1.8F)},
-          last,
-          {.inside_surface = !gaps && around.cubes >= 8 && axes.middle > 0.35F,
-           .near_line = static_cast<std::uint8_t>(std::max(above.near_line - 1, 0)),
-           .line_axis = above.line_axis,
-           .open = above.open || (gaps && coarse && around.cubes >= 6 && above.near_line > 0)}};
+  return {
+      Structure::surface,
+      {axes.shortest, radius, thickness * radius, last ? 3.9F : (full ? 0.9F : 1.8F)},
+      last,
+      {.inside_surface = !gaps && around.cubes >= 8 && axes.middle > 0.35F && axes.least < 0.04F,
+       .near_line = static_cast<std::uint8_t>(std::max(above.near_line - 1, 0)),
+       .line_axis = above.line_axis,
+       .open = above.open || (gaps && coarse && around.cubes >= 6 && above.near_line > 0)}};
 }
 
 }  // namespace

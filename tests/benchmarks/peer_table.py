@@ -17,6 +17,7 @@ from inputs import write_embankment
 from measure import EXAMPLES, ROLLOVER, Cost, cost_of, typical_cost
 from network_traffic import write_network_traffic
 from street_mesh import write_street_mesh
+from street_scan import write_street
 
 PEERS = Path(__file__).resolve().parent / "peers"
 TAPE = EXAMPLES / "runs" / "rollover.tape"
@@ -154,10 +155,30 @@ def town(programs: Path, folder: Path) -> None:
           flush=True)
 
 
+def scan(programs: Path, folder: Path) -> None:
+    deck, output = write_street(folder, 20_000_000), folder / "movie.mp4"
+    ours = typical_cost([programs / "crashreel", "render", deck, "-o", output])
+    # VTK would take ten minutes, so its time for 211 frames is worked out from 1 and 22.
+    peer: list[str | Path] = [sys.executable, PEERS / "vtk_scan_movie.py", folder / "street.las",
+                              output, "--frames"]
+    first, some = cost_of([*peer, "1"]), cost_of([*peer, "22"])
+    whole = Cost(first.seconds + 10 * (some.seconds - first.seconds), 0, some.megabytes)
+    print_row("A drive through a scan of 20 million points, from the file, 211 frames", ours,
+              "VTK piped to ffmpeg, scaled from 22 frames", whole, "50x, under 1 GB")
+
+
+def large_scan(programs: Path, folder: Path) -> None:
+    """Its file takes 5.2 GB."""
+    deck = write_street(folder, 200_000_000)
+    first = cost_of([programs / "crashreel", "render", deck, "-o", folder / "still.png"])
+    print(f"| A first still of 200 million points, from the file | {shown(first)} | | | "
+          "| 60 s, under 4 GB |", flush=True)
+
+
 def main() -> None:
     cases = {case.__name__: case
              for case in (movie, still, dense_movie, lines, triangulation, plots, panels, town,
-                          mesh)}
+                          mesh, scan, large_scan)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("programs", type=Path)
     parser.add_argument("cases", nargs="*", default=list(cases))
