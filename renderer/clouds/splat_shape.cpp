@@ -114,6 +114,8 @@ Subdivision as_surface(const Sampling& sampling, const Neighbourhood& around,
                          full ? 0.8F : (around.cubes < 6 ? 0.5F : 0.72F), 1.0F);
   if (above.near_line > 1 || (coarse && above.near_line > 0))
     radius = std::min(radius, coarse ? 1.7F : 1.3F);
+  // A rough patch in an aerial scan is most often a tree, which should not swell by metres.
+  if (sampling.size > 0.4F && axes.least > 0.25F * axes.middle) radius = std::min(radius, 1.4F);
   if (above.open) radius = std::min(radius, 0.8F);
   if (streaked) radius = above.inside_surface ? 2.8F : 2.2F;
   radius *= sampling.size;

@@ -162,7 +162,11 @@ std::shared_ptr<const Cloud> CloudBuilder::finish(
     split_into_blocks(whole.chunk, whole.points, cloud_grid::chunk_bits, split[i]);
   });
   stores_->clear();
+  std::size_t count = 0;
+  for (const auto& some : split) count += some.size();
+  // A growing vector would copy the points, since Eigen's boxes do not promise to move safely.
   std::vector<CloudBlock> blocks;
+  blocks.reserve(count);
   for (auto& some : split) std::ranges::move(some, std::back_inserter(blocks));
   return std::make_shared<const Cloud>(std::move(blocks), std::move(facts));
 }
