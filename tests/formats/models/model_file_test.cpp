@@ -183,11 +183,12 @@ TEST(ModelFile, TurnsAMeshThatIsInsideOut) {
   EXPECT_GT(volume_of(*read_model(file).mesh), 0);
 }
 
-TEST(ModelFile, ReadsAFileSavedOnWindows) {
+TEST(ModelFile, ReadsAFileWithAnyLineEndings) {
   const Scratch scratch;
   const auto file =
       scratch.write("a.obj", "\xef\xbb\xbfv 0 0 0\r\nv 4 0 0\r\nv 0 2 0\r\n\r\nf 1 2 3");
   EXPECT_EQ(read_model(file).mesh->bounds.max(), Vec3(4, 2, 0));
+  EXPECT_TRUE(read_model(scratch.write("b.obj", "v 0 0 0\rv 4 0 0\rv 0 2 0\rf 1 2 3\r")).mesh);
 }
 
 TEST(ModelFile, NamesWhatItCannotRead) {
