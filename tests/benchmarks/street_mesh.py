@@ -12,12 +12,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy
 import numpy.typing
 from PIL import Image
 
-Array = numpy.typing.NDArray[numpy.float64]
+Array: TypeAlias = numpy.typing.NDArray[numpy.float64]
 ORIGIN = (512_000.0, 5_403_000.0, 210.0)
 LENGTH, HALF_WIDTH, TEXEL, ATLAS = 200, 16, 0.02, 4096
 LATTICE = numpy.random.default_rng(7).uniform(-1, 1, (64, 64, 64))

@@ -83,6 +83,16 @@ TEST(MeshPieces, CountTheDriftOfATextureOnAFlatSheet) {
   EXPECT_LT(all_in_pieces(wavy_sheet(0))[0]->coarser_error, 1e-4);
 }
 
+TEST(MeshPieces, TradeATextureThatIsAllSeamsForColours) {
+  Mesh mesh = wavy_sheet(0.2);
+  for (auto& corners : mesh.texture_coordinates) corners = {Eigen::Vector2f(0, 0), {1, 0}, {0, 1}};
+  const MeshPtr piece = all_in_pieces(mesh)[0];
+  EXPECT_GT(piece->coarser_error, 0.04);  // Half an edge, as the texture's detail is lost.
+  const Mesh& coarsest = piece->within(HUGE_VAL);
+  EXPECT_LT(coarsest.triangles.size(), piece->triangles.size() / 5);
+  EXPECT_EQ(coarsest.corner_colors.at(0)[0], 0xff336699);
+}
+
 TEST(MeshPieces, KeepALineThatIsPaintedAtTheirCorners) {
   Mesh mesh = wavy_sheet(0);
   mesh = {mesh.points, mesh.triangles, {{}}, mesh.material_of};
