@@ -123,7 +123,8 @@ def sampled(chart: Chart, spacing: float) -> tuple[Array, Array]:
 
 
 def rows(form: str, numbers: Array) -> str:
-    return form * (numbers.size // numbers.shape[-1]) % tuple(numbers.ravel().tolist())
+    count: int = numbers.size // numbers.shape[-1]
+    return form * count % tuple(numbers.ravel().tolist())
 
 
 def write_street_mesh(folder: Path, faces: int) -> Path:
