@@ -81,6 +81,12 @@ void add_crest_shadows(const Ground& ground, const Vec3& sun, std::vector<Ring>&
 
 }  // namespace
 
+bool is_sunward_side(const Tin& tin, std::size_t face, std::size_t corner, const Vec3& to_sun) {
+  const Triangle& triangle = tin.triangles[face];
+  const Vec3 side = tin.points[triangle[(corner + 1) % 3]] - tin.points[triangle[corner]];
+  return cross(in_plan(side), in_plan(to_sun)) < 0;
+}
+
 std::vector<Crest> crests_of(const Ground& ground, const Vec3& to_sun) {
   const Tin& tin = ground.surface();
   const auto is_sunlit = [&](std::size_t face) {
@@ -92,9 +98,7 @@ std::vector<Crest> crests_of(const Ground& ground, const Vec3& to_sun) {
     const auto corner = [&](std::size_t i) { return tin.points[tin.triangles[face][i % 3]]; };
     const auto [low, high] = std::minmax({corner(0).z(), corner(1).z(), corner(2).z()});
     for (std::size_t side = 0; side < 3; ++side) {
-      const bool sunward =
-          cross(in_plan(Vec3(corner(side + 1) - corner(side))), in_plan(to_sun)) < 0;
-      if (sunward && is_sunlit(tin.neighbours[face][side]))
+      if (is_sunward_side(tin, face, side, to_sun) && is_sunlit(tin.neighbours[face][side]))
         crests.push_back({corner(side), corner(side + 1), high - low});
     }
   }

@@ -14,7 +14,10 @@ struct Crest {
   double fall = 0;  ///< The range of heights in the triangle behind it.
 };
 
-/// Those of the survey. The land beyond it is made up, and so casts nothing.
+/// Whether the sun's light enters a triangle, seen from above, across the side from that corner.
+bool is_sunward_side(const Tin& tin, std::size_t face, std::size_t corner, const Vec3& to_sun);
+
+/// The crests of the survey. The land beyond it is made up, and so casts nothing.
 std::vector<Crest> crests_of(const Ground& ground, const Vec3& to_sun);
 
 /// The sun's shadow of a mesh on the ground, in plan: where these rings wind a positive number of

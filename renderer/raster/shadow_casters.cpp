@@ -169,9 +169,10 @@ Placed sun_blocking_ground(const Ground& ground, const Vec3& to_sun) {
   for (std::size_t face = 0; face < blocks.size(); ++face) {
     if (area_normal(tin.points, tin.triangles[face]).dot(to_sun) >= 0) continue;
     blocks[face] = true;
-    // Without its neighbours, the filter would let light in along the foot of a kerb.
-    for (const std::uint32_t beside : tin.neighbours[face]) {
-      if (beside < blocks.size()) blocks[beside] = true;
+    // Without its neighbours toward the sun, the filter would let light in at the foot of a kerb.
+    for (std::size_t side = 0; side < 3; ++side) {
+      const std::uint32_t beside = tin.neighbours[face][side];
+      if (beside < blocks.size() && is_sunward_side(tin, face, side, to_sun)) blocks[beside] = true;
     }
   }
   auto mesh = std::make_shared<Mesh>();

@@ -59,7 +59,7 @@ class PageView {
 }
 
 /// The faces of the surveyed ground that can hide the sun from anything above it: those turned
-/// away from the sun, with their neighbours. Under a high sun there are none but kerbs.
+/// away from the sun, with those that lead up to them. Under a high sun there are none but kerbs.
 Placed sun_blocking_ground(const Ground& ground, const Vec3& to_sun);
 
 /// Meshes that never move, ready for any number of pages. Any thread may ask at any time.

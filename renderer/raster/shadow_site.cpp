@@ -110,7 +110,7 @@ Sunlight SiteShadows::sunlight_in(Box3 box, double texel) const {
   constexpr double most_texels_across = 64;
   if (bounds_.isEmpty() || box.min().z() > bounds_.max().z()) return Sunlight::all_lit;
   const double filter_reach = 2.5 * std::max<double>(texel, finest_shadow_texel);
-  box.min() -= Vec3(filter_reach, filter_reach, -0.005);
+  box.min() -= Vec3(filter_reach, filter_reach, 0);
   box.max() += Vec3(filter_reach, filter_reach, 0);
   const Box3 shaded = box.intersection(bounds_);
   if ((shaded.sizes().head<2>().array() < 0).any()) return Sunlight::all_lit;

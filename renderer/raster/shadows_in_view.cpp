@@ -182,9 +182,14 @@ void find_sun_shadows(const Frame& frame, const Box3& places, TileShadows& found
   });
   if (found.under_moving) return found.moving.clear();
   const double farthest = places.min().cwiseAbs().cwiseMax(places.max().cwiseAbs()).norm();
-  found.site = shadows.site->sunlight_in(
-      box.translated(shadows.eye_in_sun_view),
-      pixels_per_texel * frame.pixel_size * (frame.orthographic ? 1 : farthest));
+  const auto pixel_at = [&](double distance) {
+    return frame.pixel_size * (frame.orthographic ? 1 : distance);
+  };
+  // A lookup ignores what is barely above a point, so a pavement that is in the map is still lit.
+  Box3 raised = box.translated(shadows.eye_in_sun_view);
+  raised.min().z() += 0.005 + 2.2 * pixel_at(places.exteriorDistance(Vec3(Vec3::Zero())));
+  raised.max().z() = std::max(raised.max().z(), raised.min().z());
+  found.site = shadows.site->sunlight_in(raised, pixels_per_texel * pixel_at(farthest));
 }
 
 void find_contacts(const Frame& frame, const Box3& places, TileShadows& found) {
