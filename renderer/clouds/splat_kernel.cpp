@@ -7,6 +7,7 @@
 #include <hwy/foreach_target.h>
 #include <tbb/parallel_for.h>
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 #include <memory>
@@ -281,7 +282,10 @@ void crashreel::clouds::draw_splats(const SplatNode& tree, const View& view, Qua
   layer.covered.resize(static_cast<std::size_t>(tiles));
   // It never shrinks, or each mirror would have the main view's memory cleared again.
   layer.tiles.resize(std::max(layer.tiles.size(), layer.covered.size()));
-  const double largest_cube = quality == Quality::draft ? 5 : (quality == Quality::best ? 1.5 : 3);
+  // A pixel of a small picture covers more of the scene, so coarse splats would fatten things more.
+  const double standard = std::clamp(view.size.width / 480.0, 3.0, 4.0);
+  const double largest_cube =
+      quality == Quality::draft ? 6 : (quality == Quality::best ? 1.5 : standard);
   using namespace raster;
   HWY_DYNAMIC_DISPATCH(draw_splat_regions)(tree, Projector(view), largest_cube, layer);
 }

@@ -23,7 +23,7 @@ class PhotoReader {
  public:
   static constexpr hn::RebindToUnsigned<decltype(floats)> words{};
   using Words = hn::Vec<decltype(words)>;
-  static constexpr int most_taps = 8;
+  static constexpr int most_taps = 6;
 
   /// Two parts to a word, in 32nds of a level, which leaves room for `most_taps`.
   struct Sums {
@@ -149,7 +149,7 @@ HWY_INLINE PhotoFilter photo_filter(const GroundPlaces& places, int first) {
     shorter = hn::Max(shorter, hn::Min(right, down));
   }
   constexpr auto per_metre = static_cast<float>(1 / PhotoPage::texel_size(0));
-  constexpr float tap_spacing = 1.6F;  // In texels.
+  constexpr float tap_spacing = 2.2F;  // In texels.
   const float length = std::min(1e6F, std::sqrt(most(longer)) * per_metre);
   const float width = std::min(1e6F, std::sqrt(most(shorter)) * per_metre);
   const float texel = std::max(1.4F * width, 2 * length / (tap_spacing * PhotoReader::most_taps));
