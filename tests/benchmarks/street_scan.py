@@ -9,11 +9,12 @@ fronts and 15% in the crowns of 40 trees. They come in no order, which is the ha
 import argparse
 import struct
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy
 import numpy.typing
 
-Floats = numpy.typing.NDArray[numpy.float64]
+Floats: TypeAlias = numpy.typing.NDArray[numpy.float64]
 Part = tuple[Floats, Floats]  # Places, and colours from 0 to 1.
 
 LENGTH, HALF_WIDTH, EAVES, PLOT = 300, 12, 9, 15
@@ -76,7 +77,7 @@ def las_points(count: int, chance: numpy.random.Generator) -> bytes:
     points["millimetres"] = numpy.rint(1000 * chance.normal(places, 0.003))
     points["color"] = 65535 * (colors * chance.normal(1, 0.04, (count, 1))).clip(0, 1)
     points["classification"] = numpy.repeat([2, 6, 5], counts)
-    return points[chance.permutation(count)].tobytes()
+    return bytes(points[chance.permutation(count)].tobytes())
 
 
 def las_header(count: int) -> bytes:

@@ -9,6 +9,7 @@ import argparse
 import subprocess
 
 import numpy as np
+from numpy.typing import NDArray
 from vtkmodules import vtkRenderingOpenGL2  # noqa: F401  (registers the OpenGL back end)
 from vtkmodules.util import numpy_support as arrays
 from vtkmodules.vtkCommonCore import vtkPoints, vtkUnsignedCharArray
@@ -21,7 +22,7 @@ POINT = np.dtype({"names": ["place", "color"], "formats": ["3<i4", "3<u2"], "off
 
 
 def scan_actor(file: str) -> vtkActor:
-    scan = np.memmap(file, POINT, "r", offset=227)
+    scan: NDArray[np.void] = np.memmap(file, POINT, "r", offset=227)
     places, vertices, data = vtkPoints(), vtkCellArray(), vtkPolyData()
     places.SetData(arrays.numpy_to_vtk(np.multiply(scan["place"], 0.001, dtype="f4"), deep=True))
     one_cell = np.arange(len(scan), dtype=np.int64)
