@@ -101,7 +101,7 @@ class ScanPass {
 
   void finish(CloudFile& file) {
     if (tally_.removed > 0) {
-      const GroundPatch patch = patch_ground(around_outlines_.finish(), options_.remove);
+      const GroundInfill patch = patch_ground(around_outlines_.finish(), options_.remove);
       shown_.add(patch.points);
       tally_.kept += patch.points.size();
       tally_.removed -= std::min(tally_.removed, patch.scanned);

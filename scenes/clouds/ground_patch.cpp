@@ -84,9 +84,9 @@ class ColorRaster {
 
 }  // namespace
 
-GroundPatch patch_ground(const std::shared_ptr<const Cloud>& around,
-                         std::span<const Polygon> outlines) {
-  GroundPatch patch;
+GroundInfill patch_ground(const std::shared_ptr<const Cloud>& around,
+                          std::span<const Polygon> outlines) {
+  GroundInfill patch;
   const ScanGround found = find_ground({&around, 1});
   Tin tin = delaunay(found.points);
   if (tin.triangles.empty()) return patch;

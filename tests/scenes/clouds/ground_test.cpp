@@ -90,7 +90,7 @@ TEST(ScanGround, AveragesTheNoiseOfClassifiedPointsAndUsesNoOthers) {
   EXPECT_LT(worst_error(found, {Vec2(1, 1), Vec2(19, 9)}, level_road), 0.015);
 }
 
-TEST(GroundPatch, LeavesRoadWhereACarStood) {
+TEST(GroundInfill, LeavesRoadWhereACarStood) {
   constexpr std::uint32_t asphalt = 0x505050;
   const Box2 car(Vec2(4, 4), Vec2(8, 6));
   MadeUpScan scan;
@@ -100,7 +100,7 @@ TEST(GroundPatch, LeavesRoadWhereACarStood) {
       asphalt);
   scan.fill({4, 4, 2.3}, {8, 6, 3.4}, 3000, PointClass::unclassified, 0xff0000);
   const std::vector<Polygon> outlines{{{{3.8, 3.8}, {8.2, 3.8}, {8.2, 6.2}, {3.8, 6.2}}}};
-  const GroundPatch patch = patch_ground(scan.cloud(), outlines);
+  const GroundInfill patch = patch_ground(scan.cloud(), outlines);
   std::size_t under_car = 0;
   for (const CloudPoint& point : patch.points) {
     ASSERT_NEAR(point.place.z(), 2, 0.02);
