@@ -74,7 +74,7 @@ def write_heap(folder: Path, vehicles: int) -> Path:
             for row in range(71):
                 rows.write(f"{car},{row / 10},{x + speed * row / 10:.3f},{y:.3f}\n")
     deck = tape.with_suffix(".toml")
-    deck.write_text(f'units = "m"\n[[vehicle]]\ntape = "{tape.name}"\ncompare = false\n')
+    deck.write_text(f'units = "m"\ncompare = false\n[[vehicle]]\ntape = "{tape.name}"\n')
     return deck
 
 
