@@ -172,6 +172,11 @@ Eigen::Quaterniond Playback::attitude_at(std::size_t row) const {
   return filling_.ground ? Eigen::Quaterniond(pose({row}).rotation) : attitudes_[row];
 }
 
+Vec3 Playback::velocity_at(std::size_t row) const {
+  if (filling_.ground || !tape_["speed"].empty()) return pose({row}).velocity;
+  return at_height(plan_.at(tape_.time[row]).velocity, height_.at(tape_.time[row]).velocity.x());
+}
+
 Vec3 Playback::scatter(const RowShare& instant) const {
   const auto at_row = [&](std::size_t row) {
     const Vec3 recorded = position_in(tape_, row);

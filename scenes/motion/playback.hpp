@@ -46,6 +46,8 @@ class Playback {
   [[nodiscard]] Pose pose(const RowShare& instant, Approach approach = Approach::going_in) const;
   /// The rotation of the pose at a row.
   [[nodiscard]] Eigen::Quaterniond attitude_at(std::size_t row) const;
+  /// Its velocity there.
+  [[nodiscard]] Vec3 velocity_at(std::size_t row) const;
   /// The drawn position, which passes through every row, less that of the trajectories.
   [[nodiscard]] Vec3 scatter(const RowShare& instant) const;
 

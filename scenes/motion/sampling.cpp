@@ -63,16 +63,37 @@ BodySeries running_angles(const Playback& playback) {
   return angles;
 }
 
-/// Three channels that are calculated together for the whole tape, when one is first asked for.
+struct LazyTriples {
+  explicit LazyTriples(const Playback& source) : playback(source) {}
+
+  const Playback& playback;
+  Lazy<BodySeries> angles{};
+  Lazy<Rates> accelerations{};
+  Lazy<Rates> angular_rates{};
+};
+
+double angle_at_row(const LazyTriples& lazy, std::size_t row, std::size_t axis) {
+  return lazy.angles.made_by([&] { return running_angles(lazy.playback); })[axis][row];
+}
+
+double acceleration_at_row(const LazyTriples& lazy, std::size_t row, std::size_t axis) {
+  return lazy.accelerations.of(lazy.playback, RateKind::acceleration).at(row, axis);
+}
+
+double angular_rate_at_row(const LazyTriples& lazy, std::size_t row, std::size_t axis) {
+  return lazy.angular_rates.of(lazy.playback, RateKind::angular).at(row, axis);
+}
+
+/// Three channels that are calculated together, when one is first asked for.
 struct ChannelTriple {
   std::array<std::string_view, 3> names{};
-  BodySeries (*calculate)(const Playback&) = nullptr;
+  double (*at_row)(const LazyTriples&, std::size_t row, std::size_t axis) = nullptr;
 };
 
 constexpr auto channel_triples = std::to_array<ChannelTriple>({
-    {{"roll", "pitch", "yaw"}, running_angles},
-    {{"ax", "ay", "az"}, derived_accelerations},
-    {{"roll_rate", "pitch_rate", "yaw_rate"}, derived_angular_rates},
+    {{"roll", "pitch", "yaw"}, angle_at_row},
+    {{"ax", "ay", "az"}, acceleration_at_row},
+    {{"roll_rate", "pitch_rate", "yaw_rate"}, angular_rate_at_row},
 });
 
 /// A channel that follows from one that was only filled in is itself no more than that.
@@ -142,25 +163,23 @@ std::optional<RowShare> place_among(const Series& times, double time) {
   return RowShare{row - 1, (time - times[row - 1]) / (*next - times[row - 1])};
 }
 
-using LazyTriples = std::array<Lazy<BodySeries>, channel_triples.size()>;
-
 /// Gives the sampler the means to calculate its channel from the poses, if there are any.
-void add_calculation(ChannelSampler& sampler, const Playback& playback,
-                     const std::shared_ptr<const LazyTriples>& lazy) {
+void add_calculation(ChannelSampler& sampler, const std::shared_ptr<const LazyTriples>& lazy) {
   const std::string& name = sampler.info.name;
   const auto formula = std::ranges::find(channel_formulas, name, &ChannelFormula::name);
-  if (formula != channel_formulas.end() && (formula->of_pose || !sampler.rows)) {
+  if (formula != channel_formulas.end() && (formula->of_pose || sampler.stored == nullptr)) {
     sampler.formula = formula->value;
     // Playback keeps the attitude as quaternions, in place of the series of angles.
     if (formula->of_pose && sampler.info.quantity == Quantity::angle) {
       sampler.info.origin = ChannelOrigin::recorded;
     }
   }
-  for (std::size_t k = 0; k < channel_triples.size() && !sampler.rows; ++k) {
+  if (sampler.stored != nullptr) return;
+  for (const ChannelTriple& triple : channel_triples) {
     for (std::size_t axis = 0; axis < 3; ++axis) {
-      if (channel_triples[k].names[axis] != name) continue;
-      sampler.rows = [&playback, lazy, k, axis]() -> const Series& {
-        return (*lazy)[k].made_by([&] { return channel_triples[k].calculate(playback); })[axis];
+      if (triple.names[axis] != name) continue;
+      sampler.calculated = [at_row = triple.at_row, lazy, axis](std::size_t row) {
+        return at_row(*lazy, row, axis);
       };
     }
   }
@@ -184,7 +203,10 @@ std::optional<double> ChannelSampler::at(const Motion& motion, const Playback& p
   const std::optional<RowShare> instant =
       own_times != nullptr ? place_among(*own_times, time) : playback.locate(time);
   if (!instant) return std::nullopt;
-  double value = formula != nullptr ? formula(motion, time) : rows()[instant->row];
+  const auto at_row = [&](std::size_t row) {
+    return calculated ? calculated(row) : (*stored)[row];
+  };
+  double value = formula != nullptr ? formula(motion, time) : at_row(instant->row);
   // What is derived on the far side of an impact must not show before it.
   const auto impact_ahead = [&] {
     const auto next = std::ranges::lower_bound(motion.impacts(), time - same_instant);
@@ -193,7 +215,7 @@ std::optional<double> ChannelSampler::at(const Motion& motion, const Playback& p
            *next + same_instant < motion.times()[instant->row + 1];
   };
   if (formula == nullptr && instant->share > 0 && between != Between::held && !impact_ahead()) {
-    const double step = rows()[instant->row + 1] - value;
+    const double step = at_row(instant->row + 1) - value;
     value += instant->share * (between == Between::linear ? step : std::remainder(step, 2 * pi));
   }
   return std::isnan(value) ? std::nullopt : std::optional(value / unit_size);
@@ -201,20 +223,18 @@ std::optional<double> ChannelSampler::at(const Motion& motion, const Playback& p
 
 TimeSeries ChannelSampler::whole(const Motion& motion, const Playback& playback) const {
   const Series& times = own_times != nullptr ? *own_times : playback.tape().time;
-  Series calculated(rows ? 0 : times.size());
-  tbb::parallel_for(std::size_t{0}, calculated.size(),
-                    [&](std::size_t row) { calculated[row] = formula(motion, times[row]); });
-  TimeSeries series = without_blanks(times, rows ? rows() : calculated);
+  Series made(stored != nullptr ? 0 : times.size());
+  tbb::parallel_for(std::size_t{0}, made.size(), [&](std::size_t row) {
+    made[row] = calculated ? calculated(row) : formula(motion, times[row]);
+  });
+  TimeSeries series = without_blanks(times, stored != nullptr ? *stored : made);
   for (double& value : series.values) value /= unit_size;
   return series;
 }
 
 std::vector<ChannelSampler> samplers_of(const Playback& playback) {
   const Tape& tape = playback.tape();
-  const auto lazy = std::make_shared<const LazyTriples>();
-  const auto stored = [](const Series* values) {
-    return [values]() -> const Series& { return *values; };
-  };
+  const auto lazy = std::make_shared<const LazyTriples>(playback);
   std::vector<ChannelSampler> samplers;
   for (const StandardChannel& channel : all_channels()) {
     const auto [values, times] = values_and_times(tape, channel.name);
@@ -225,11 +245,11 @@ std::vector<ChannelSampler> samplers_of(const Playback& playback) {
                  values != nullptr ? ChannelOrigin::recorded : ChannelOrigin::derived,
                  channel.quantity, channel.between == Between::held},
         .unit_size = unit.size,
+        .stored = values,
         .own_times = times,
         .between = channel.between};
-    if (values != nullptr) sampler.rows = stored(values);
-    if (!tape.unplaced) add_calculation(sampler, playback, lazy);
-    if (!sampler.rows && sampler.formula == nullptr) continue;
+    if (!tape.unplaced) add_calculation(sampler, lazy);
+    if (values == nullptr && !sampler.calculated && sampler.formula == nullptr) continue;
     if (times == nullptr) sampler.info.origin = channel_origin(sampler.info, tape);
     samplers.push_back(std::move(sampler));
   }
@@ -237,7 +257,7 @@ std::vector<ChannelSampler> samplers_of(const Playback& playback) {
     if (other.values.empty() || channel_named(other.name) != nullptr) continue;
     samplers.push_back({.info = {other.name, other.unit, ChannelOrigin::recorded, other.quantity,
                                  other.between == Between::held},
-                        .rows = stored(&other.values),
+                        .stored = &other.values,
                         .own_times = other.time.get(),
                         .between = other.between});
   }

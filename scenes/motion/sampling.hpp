@@ -14,9 +14,10 @@ struct ChannelSampler {
   ChannelInfo info{};
   double unit_size = 1;  ///< Of `info.unit`, in the units of the formula or series.
   double (*formula)(const Motion&, double time) = nullptr;
-  /// It may calculate the series on its first call. Beside a formula, it gives the same values
-  /// at the rows more quickly, with angles running on through whole turns.
-  std::function<const Series&()> rows{};
+  const Series* stored = nullptr;
+  /// For a series that is calculated, and not stored. Beside a formula, it gives the same values at
+  /// the rows more quickly, with angles running on through whole turns.
+  std::function<double(std::size_t row)> calculated{};
   const Series* own_times = nullptr;  ///< Null if the series is on the tape's rows.
   Between between = Between::linear;
 

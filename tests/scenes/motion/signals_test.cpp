@@ -127,6 +127,32 @@ TEST(DerivedChannels, AnImpactIsOnePulseWithNoBrakingBeforeIt) {
   EXPECT_NEAR(motion.value("ax", 2.02).value_or(1), 0, 1e-6);
 }
 
+TEST(DerivedChannels, HoldAllAlongALongTapeWhicheverRowIsAskedForFirst) {
+  // A surge and a weave, with an impact of 10 m/s some way in.
+  const TimeSeries x = signal_of(300, 100, [](double t) {
+    return 20 * t + 3 * std::sin(t) + 10 * std::max(t - 200.003, 0.0);
+  });
+  Tape tape{.dimensions = typical_dimensions(VehicleType::sedan), .time = x.time};
+  tape["x"] = x.values;
+  tape["y"] = tape["z"] = tape["pitch"] = tape["yaw"] = Series(x.time.size());
+  tape["roll"] = signal_of(300, 100, [](double t) { return 0.1 * std::sin(t); }).values;
+  const Motion whole = complete_motion(tape, Ground());
+  const TimeSeries ax = whole.series("ax");
+  const TimeSeries roll_rate = whole.series("roll_rate");
+  ASSERT_EQ(ax.time, x.time);
+  for (std::size_t row = 2; row + 2 < x.time.size(); ++row) {
+    if (std::abs(x.time[row] - 200) < 0.025) continue;
+    ASSERT_NEAR(ax.values[row], -3 * std::sin(x.time[row]), 0.01) << row;
+    ASSERT_NEAR(roll_rate.values[row], degrees(0.1) * std::cos(x.time[row]), 0.01) << row;
+  }
+  EXPECT_NEAR(ax.values[20'001], 10 / 0.01, 3);
+  const Motion sampled = complete_motion(tape, Ground());
+  for (const std::size_t row : {30'000U, 20'001U, 16'384U, 8191U, 0U}) {
+    EXPECT_EQ(sampled.value("ax", x.time[row]), ax.values[row]) << row;
+    EXPECT_EQ(sampled.value("roll_rate", x.time[row]), roll_rate.values[row]) << row;
+  }
+}
+
 TEST(IntegratedMotion, FollowsACircleFromAGyroAtItsOwnRate) {
   const TimeSeries ay = signal_of(5, 200, [](double) { return 8; });
   const TimeSeries gyro = signal_of(4, 7, [](double) { return 0.4; });
