@@ -32,7 +32,7 @@ constexpr double shortest_rest = 1;
 // How a vehicle stands at one instant.
 struct Stance {
   double time = 0;
-  double wheel_gap = 0;  // Of the lowest wheel.
+  double wheel_gap = 0;  // Of the lowest wheel, if the vehicle can leave the ground.
   double body_gap = HUGE_VAL;
   const SiteObject* under_body = nullptr;
   double up = 1;
@@ -46,8 +46,8 @@ using StanceTest = bool (*)(const Stance&);
 class Ride {
  public:
   Ride(const Surfaces& surfaces, const VehicleTrack& track, std::span<const double> times,
-       bool may_scrape)
-      : surfaces_(&surfaces), track_(&track), may_scrape_(may_scrape) {
+       bool may_fly, bool may_scrape)
+      : surfaces_(&surfaces), track_(&track), may_fly_(may_fly), may_scrape_(may_scrape) {
     rows_.resize(times.size());
     tbb::parallel_for(std::size_t{0}, times.size(),
                       [&](std::size_t i) { rows_[i] = at(times[i]); });
@@ -60,12 +60,13 @@ class Ride {
 
   [[nodiscard]] Stance at(double time) const {
     const Pose pose = motion().smoothed(time);
-    Stance stance{
-        .time = time,
-        .wheel_gap = surfaces_->least_clearance(track_->vehicle->dimensions, pose, time).gap,
-        .up = pose.rotation(2, 2),
-        .speed = pose.velocity.norm(),
-        .nose = pose.position + pose.rotation.col(0)};
+    Stance stance{.time = time,
+                  .up = pose.rotation(2, 2),
+                  .speed = pose.velocity.norm(),
+                  .nose = pose.position + pose.rotation.col(0)};
+    if (may_fly_) {
+      stance.wheel_gap = surfaces_->least_clearance(track_->vehicle->dimensions, pose, time).gap;
+    }
     if (!may_scrape_) return stance;
     // Someone on their feet touches the ground with nothing else, even at a kerb.
     if (pose.wheels.empty() && stance.up > righted) return stance;
@@ -135,6 +136,7 @@ class Ride {
  private:
   const Surfaces* surfaces_;
   const VehicleTrack* track_;
+  bool may_fly_;
   bool may_scrape_;
   std::vector<Stance> rows_;
 };
@@ -255,7 +257,7 @@ std::vector<Event> ride_events(const Site& site, std::span<const VehicleTrack> t
     const bool may_scrape =
         !site.ground_inferred || !site.objects.empty() || !follows_the_ground(*track.vehicle);
     for (const std::vector<double>& visit : track.visits) {
-      const Ride ride(surfaces, track, visit, may_scrape);
+      const Ride ride(surfaces, track, visit, may_fly, may_scrape);
       if (may_fly) add_flights(events, ride);
       add_body_contacts(events, ride);
       // One who balances only falls over, which is a body contact.
