@@ -1,8 +1,11 @@
 #pragma once
 
+#include <tbb/parallel_sort.h>
+
 #include <algorithm>
 #include <cmath>
 #include <queue>
+#include <vector>
 
 #include "crashreel/scenes/terrain/constrained_delaunay-inl.hpp"
 
@@ -17,18 +20,24 @@ class GreedyEdges {
   explicit GreedyEdges(Cdt& cdt) : cdt_(cdt) {}
 
   void keep_all() {
+    // Most pairs are known at the start, and sorting them is far kinder to the cache than a heap.
+    std::vector<Pair> sorted;
+    sorted.reserve(3 * cdt_.number_of_vertices());
     for (const auto& [face, corner] : cdt_.finite_edges()) {
       const VertexRef a = face->vertex(Cdt::cw(corner));
       const VertexRef b = face->vertex(Cdt::ccw(corner));
       if (face->is_constrained(corner)) {
         offer_ears(face, corner);
       } else {
-        offer(a, b);
+        sorted.push_back(pair_of(a, b));
       }
     }
-    while (!queue_.empty()) {
-      const Pair pair = queue_.top();
-      queue_.pop();
+    tbb::parallel_sort(sorted);
+    while (!sorted.empty() || !queue_.empty()) {
+      const bool queued = !queue_.empty() && (sorted.empty() || sorted.back() < queue_.top());
+      const Pair pair = queued ? queue_.top() : sorted.back();
+      queued ? queue_.pop() : sorted.pop_back();
+      prefetch_next(sorted);
       keep_if_free(pair.lower, pair.upper);
     }
   }
@@ -57,17 +66,33 @@ class GreedyEdges {
     }
   };
 
-  void offer(VertexRef a, VertexRef b) {
+  // Pairs come from all over the survey, so what they touch is fetched ahead, a link at a time.
+  static void prefetch_next(const std::vector<Pair>& sorted) {
+    if (sorted.size() < 12) return;
+    for (const auto end : {&Pair::lower, &Pair::upper}) {
+      __builtin_prefetch(&*(sorted.end()[-12].*end));
+      __builtin_prefetch(&*(sorted.end()[-8].*end)->face());
+      const FaceRef face = (sorted.end()[-4].*end)->face();
+      for (int corner = 0; corner < 3; ++corner) {
+        __builtin_prefetch(&*face->neighbor(corner));
+        __builtin_prefetch(&*face->vertex(corner));
+      }
+    }
+  }
+
+  static Pair pair_of(VertexRef a, VertexRef b) {
     if (a->info().value > b->info().value) std::swap(a, b);
     const Vec2 span = place_of(b) - place_of(a);
     // Undoing a subtraction from its larger term is exact, so it shows any rounding.
     const bool exact = place_of(b) - span == place_of(a) && place_of(a) + span == place_of(b);
-    queue_.push({{span.cwiseAbs().minCoeff(), span.cwiseAbs().maxCoeff()},
-                 exact,
-                 {a->info().value, b->info().value},
-                 a,
-                 b});
+    return {{span.cwiseAbs().minCoeff(), span.cwiseAbs().maxCoeff()},
+            exact,
+            {a->info().value, b->info().value},
+            a,
+            b};
   }
+
+  void offer(VertexRef a, VertexRef b) { queue_.push(pair_of(a, b)); }
 
   // Rotates about the edge's end `tip` to the next kept edge, and queues the ear between them. Only
   // an obtuse ear that is not yet a triangle needs to be queued.
