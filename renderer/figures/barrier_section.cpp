@@ -38,7 +38,7 @@ SectionShapes section_shapes(const Site& site, const BarrierResult& result, cons
   double peak_time = first_time;
   Vec2 shift = Vec2::Zero();
   if (model != nullptr) {
-    const BarrierModel::Peak peak = model->peak();
+    const BarrierModel::Peak peak = model->peak;
     station = model->stations[peak.station];
     first_time = model->times.front();
     peak_time = model->times[peak.time];

@@ -142,7 +142,7 @@ void add_object(PlanContent& plan, const SiteObject& object, const Ground& groun
 void add_deflected_line(PlanContent& plan, const BarrierModel& model,
                         const FigureContext& context) {
   constexpr Color ink = rgb(0xa3361a);
-  const BarrierModel::Peak peak = model.peak();
+  const BarrierModel::Peak peak = model.peak;
   const double time = model.times[peak.time];
   const bool in_span =
       context.scene.vehicles.empty() || (time >= context.start && time <= context.end);

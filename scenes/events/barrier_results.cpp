@@ -71,9 +71,9 @@ BarrierResult result_for_barrier(const Scene& scene, std::span<const Event> even
   double backward = 0;
   const BarrierModel* model = barrier.barrier.get();
   if (model != nullptr) {
-    const double peak = model->peak().deflection;
+    const double peak = model->peak.deflection;
     result.dynamic_deflection = std::abs(peak);
-    result.permanent_deflection = std::abs(model->peak(model->times.size() - 1).deflection);
+    result.permanent_deflection = std::abs(model->peak_from(model->times.size() - 1).deflection);
     result.back = peak < 0 ? -1 : 1;
     backward = result.dynamic_deflection;
   }

@@ -18,7 +18,7 @@ BarrierLines::BarrierLines(const Site& site, const SiteFaces& faces) : faces_(&f
   std::vector<Box3> boxes;
   for (const SiteObject& object : site.objects) {
     if (object.kind != ObjectKind::barrier) continue;
-    const double give = object.barrier ? std::abs(object.barrier->peak().deflection) : 0;
+    const double give = object.barrier ? std::abs(object.barrier->peak.deflection) : 0;
     for (std::size_t i = 1; i < object.path.size(); ++i) {
       segments_.push_back({&object, object.path[i - 1], object.path[i]});
       const Box3 box = Box3(at_height(object.path[i - 1], 0)).extend(at_height(object.path[i], 0));

@@ -30,9 +30,9 @@ struct Approach {
   // How far the front is past the line, the way that the head's traffic goes.
   [[nodiscard]] double past(double time) const {
     const Vec2 place = in_plan(front(time));
-    const auto [direction, point] = nearest_leg(line, place);
-    const Vec2 normal = direction.unitOrthogonal();
-    return normal.dot(place - point) *
+    const NearestLeg nearest = nearest_leg(line, place);
+    const Vec2 normal = nearest.direction.unitOrthogonal();
+    return normal.dot(place - nearest.point) *
            (normal.dot(in_plan(signal.head.linear().col(0))) < 0 ? 1 : -1);
   }
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "crashreel/scenes/geometry/distances.hpp"
 #include "crashreel/scenes/roadside/plan_paths.hpp"
 
 namespace crashreel {
@@ -61,12 +60,13 @@ std::vector<std::pair<double, const NodeTrack*>> nodes_in_order(std::span<const 
   std::vector<std::pair<double, const NodeTrack*>> ordered;
   for (const NodeTrack& node : nodes) {
     const Vec2 start = in_plan(node.positions.front());
-    const double distance = (nearest_leg(path, start).point - start).norm();
+    const NearestLeg nearest = nearest_leg(path, start);
+    const double distance = (nearest.point - start).norm();
     if (!(distance <= furthest_node)) {
       throw Error(node.source, fmt::format("this node starts {:.4g} m from its barrier", distance),
                   "Give points along the barrier's path, and check their units and axes.");
     }
-    ordered.emplace_back(station_offset(path, start).station, &node);
+    ordered.emplace_back(nearest.station, &node);
   }
   std::ranges::stable_sort(ordered, {}, &std::pair<double, const NodeTrack*>::first);
   return ordered;
@@ -75,17 +75,9 @@ std::vector<std::pair<double, const NodeTrack*>> nodes_in_order(std::span<const 
 }  // namespace
 
 StationOffset station_offset(std::span<const Vec2> path, const Vec2& point) {
-  StationOffset found;
-  double least = HUGE_VAL;
-  double start = 0;
-  for (std::size_t i = 1; i < path.size(); start += (path[i] - path[i - 1]).norm(), ++i) {
-    const Vec2 foot = nearest_on_segment(point, path[i - 1], path[i]);
-    if ((point - foot).squaredNorm() >= least) continue;
-    least = (point - foot).squaredNorm();
-    const Vec2 left = (path[i] - path[i - 1]).unitOrthogonal();
-    found = {start + (foot - path[i - 1]).norm(), left.dot(point - foot), left};
-  }
-  return found;
+  const NearestLeg nearest = nearest_leg(path, point);
+  const Vec2 left(-nearest.direction.y(), nearest.direction.x());
+  return {nearest.station, left.dot(point - nearest.point), left};
 }
 
 BarrierModel::BarrierModel(std::vector<Vec2> barrier_path, std::span<const NodeTrack> nodes)
@@ -112,6 +104,7 @@ BarrierModel::BarrierModel(std::vector<Vec2> barrier_path, std::span<const NodeT
   if (distances.back() - stations.back() > least_node_spacing) {
     add_station(std::min(stations.back() + run_out_length, distances.back()));
   }
+  peak = peak_from(0);
 }
 
 Vec3 BarrierModel::displacement(double station, double time) const {
@@ -122,7 +115,7 @@ Vec3 BarrierModel::displacement(double station, double time) const {
   return first + share * (blended_at(displacements[index + 1], when) - first);
 }
 
-BarrierModel::Peak BarrierModel::peak(std::size_t first_time) const {
+BarrierModel::Peak BarrierModel::peak_from(std::size_t first_time) const {
   Peak greatest{.time = first_time};
   for (std::size_t time = first_time; time < times.size(); ++time) {
     for (std::size_t station = 0; station < stations.size(); ++station) {

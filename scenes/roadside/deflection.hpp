@@ -40,8 +40,9 @@ struct BarrierModel {
     std::size_t time = 0;
     double deflection = 0;  ///< To the left.
   };
-  /// The deflection of greatest size, from one of the times on.
-  [[nodiscard]] Peak peak(std::size_t first_time = 0) const;
+  Peak peak{};  ///< The deflection of greatest size.
+  /// The same from one of the times on.
+  [[nodiscard]] Peak peak_from(std::size_t first_time) const;
 
   /// Where the barrier's line is in plan, at a station and a time.
   [[nodiscard]] Vec2 place(double station, double time) const;

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <mutex>
+#include <utility>
 
 #include "crashreel/scenes/motion/completion.hpp"
+#include "crashreel/scenes/roadside/checks.hpp"
 #include "crashreel/scenes/roadside/deflection.hpp"
 #include "crashreel/scenes/roadside/plan_paths.hpp"
 
@@ -118,19 +120,23 @@ BendingPart bending_part(const Placed& rest, const BarrierModel& model, const Gr
 
 SiteObject with_deflection(const Ground& ground, const BarrierSpec& barrier,
                            const std::function<SiteObject(const BarrierSpec&)>& build) {
-  SiteObject object = build(barrier);
-  if (barrier.motion.empty()) return object;
-  const auto model = std::make_shared<const BarrierModel>(object.path, barrier.motion);
+  if (barrier.motion.empty()) return build(barrier);
+  std::vector<Vec2> path;
+  for (const std::size_t i : distinct_points(barrier.path, barrier.source)) {
+    path.push_back(barrier.path[i].place);
+  }
+  const auto model = std::make_shared<const BarrierModel>(std::move(path), barrier.motion);
   BarrierSpec cut = barrier;
   cut.path = cut_at_stations(barrier.path, model->stations);
+  SiteObject object = build(cut);
+  object.path = model->path;
 
   Box3 reach(Vec3::Zero());
   for (const std::vector<Vec3>& history : model->displacements) {
     for (const Vec3& displacement : history) reach.extend(displacement);
   }
-  object.parts.clear();
   std::vector<BendingPart> bending;
-  for (const Placed& rest : build(cut).parts) {
+  for (const Placed& rest : std::exchange(object.parts, {})) {
     BendingPart part = bending_part(rest, *model, ground, stands_on_posts(barrier));
     const auto [first, last] = std::ranges::minmax(part.stations);
     if (last < model->stations.front() || first > model->stations.back()) {

@@ -55,14 +55,16 @@ PathPlace place_at(std::span<const double> chainages, double distance) {
 NearestLeg nearest_leg(std::span<const Vec2> path, const Vec2& point) {
   NearestLeg nearest;
   double least = std::numeric_limits<double>::infinity();
+  double start = 0;
   for (std::size_t i = 1; i < path.size(); ++i) {
     const Vec2 leg = path[i] - path[i - 1];
     const double share = (point - path[i - 1]).dot(leg) / leg.squaredNorm();
     const Vec2 foot = path[i - 1] + leg * std::clamp(share, 0.0, 1.0);
     if (const double square = (foot - point).squaredNorm(); square < least) {
       least = square;
-      nearest = {leg.normalized(), foot};
+      nearest = {leg.normalized(), foot, start + (foot - path[i - 1]).norm()};
     }
+    start += leg.norm();
   }
   return nearest;
 }

@@ -24,6 +24,7 @@ PathPlace place_at(std::span<const double> chainages, double distance);
 struct NearestLeg {
   Vec2 direction = Vec2::UnitX();
   Vec2 point = Vec2::Zero();
+  double station = 0;  ///< The distance along the path to `point`.
 };
 
 /// Where the path comes nearest to `point`.
