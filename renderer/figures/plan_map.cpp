@@ -21,7 +21,7 @@ namespace {
 const Stroke contour_pen{rgb(0xc4b49c), 0.3};
 const Stroke major_contour_pen{rgb(0xa08c6e), 0.5};
 const Stroke zone_pen{rgb(0x2f7d5b), 0.6, {5, 1.8, 1.2, 1.8}};
-const Stroke sight_pen{rgb(0xb85c00), 0.8, {0.2, 1.8}};
+const Stroke sight_pen{rgb(0x8a2bb8), 0.8, {0.2, 1.8}};
 constexpr Color tyre_mark_ink = rgb(0x3a3a3a);
 constexpr double contact_reach = 2.8;
 constexpr Color contact_ink = rgb(0xc8102e);

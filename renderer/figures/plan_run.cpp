@@ -8,6 +8,7 @@
 #include "crashreel/renderer/figures/instants.hpp"
 #include "crashreel/renderer/figures/numbers.hpp"
 #include "crashreel/renderer/figures/plan_content.hpp"
+#include "crashreel/renderer/figures/silhouette.hpp"
 #include "crashreel/renderer/figures/swept_path.hpp"
 #include "crashreel/renderer/figures/typography.hpp"
 #include "crashreel/scenes/geometry/offsets.hpp"
@@ -56,6 +57,12 @@ std::vector<Path> wheel_outlines(const Dimensions& size, const Pose& pose) {
   for (const WheelPose& wheel : pose.wheels) {
     const Path rim = seen_from_above(rims, placement(wheel.center, wheel.rotation));
     outlines.push_back({convex_hull(rim.points), true});
+    // A wheel that lies on its side is a ring.
+    if (std::abs(wheel.rotation(2, 1)) < 0.7) continue;
+    Path hole = outlines.back();
+    for (Vec2& point : hole.points) point += 0.3 * (in_plan(wheel.center) - point);
+    std::ranges::reverse(hole.points);
+    outlines.push_back(std::move(hole));
   }
   return outlines;
 }
@@ -70,8 +77,12 @@ Path add_outline(PlanContent& plan, const FigureContext& context, std::size_t in
     plan.items.push_back({layer, std::move(paths), vehicle.color, index, 0, strength});
   };
   Path outline{body_outline(vehicle, pose, time), true};
-  add(PlanLayer::vehicle, {outline});
+  // The hull of a two-wheeler or a person that is down would not show what it is.
+  const bool fallen = pose.wheels.size() <= 2 && !vehicle.hitch && pose.rotation(2, 2) < 0.7;
+  add(PlanLayer::vehicle,
+      fallen ? silhouette_of(context.scene, index, time) : std::vector{outline});
   if (!pose.wheels.empty()) add(PlanLayer::wheel, wheel_outlines(size, pose));
+  if (fallen) return outline;
   const double tip = size.front() - 0.14 * size.length;
   const double half = std::min(0.2 * size.width, 0.1 * size.length);
   add(PlanLayer::heading,

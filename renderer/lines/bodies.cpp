@@ -4,6 +4,10 @@
 #include <tbb/parallel_for_each.h>
 
 #include <algorithm>
+#include <array>
+#include <utility>
+
+#include "crashreel/renderer/lines/depth_map.hpp"
 
 namespace crashreel::lines {
 namespace {
@@ -33,6 +37,8 @@ void add_body(std::vector<Body>& bodies, const Placed& placed, const SiteObject*
   if (placed.opacity <= 0) return;
   // Levels finer than 1 cm suit fills only, since their slivers would be drawn as creases.
   const double least_error = treatment.style == Style::shaded ? 0 : 0.01;
+  // Each leaf is a shape in the file, so leaves wait until they are a few pixels across.
+  if (treatment.style == Style::shaded && has_foliage(*placed.mesh)) tolerance *= 2;
   body.mesh = level_in_view(*placed.mesh, body.to_camera, projector, tolerance, least_error);
   if (body.mesh == nullptr) return;
   const Box3& bounds = placed.mesh->bounds;
@@ -42,10 +48,45 @@ void add_body(std::vector<Body>& bodies, const Placed& placed, const SiteObject*
   bodies.push_back(std::move(body));
 }
 
+// From the nearest back, so that no work is spent on what the nearer ones hide.
+void turn_unhidden(std::vector<Body>& bodies, const Projector& projector, DepthMap& depths) {
+  std::vector<std::pair<double, std::size_t>> order;
+  for (std::size_t i = 0; i < bodies.size(); ++i)
+    order.emplace_back(nearest_depth(bodies[i].mesh->bounds, bodies[i].to_camera), i);
+  std::ranges::sort(order);
+  for (const auto& [depth, index] : order) {
+    Body& body = bodies[index];
+    if (depths.hides(body.mesh->bounds, body.to_camera)) continue;
+    turn_to_camera(body, body.mesh->points, projector);
+    depths.add(body);
+  }
+  std::erase_if(bodies,
+                [](const Body& body) { return body.points.size() < body.mesh->points.size(); });
+}
+
 }  // namespace
 
+bool has_foliage(const Mesh& mesh) {
+  return std::ranges::find(mesh.materials, Finish::foliage, &Material::finish) !=
+         mesh.materials.end();
+}
+
+Extent picture_extent(const Box3& box, const Transform& to_camera, const Projector& projector) {
+  Extent extent;
+  for (int i = 0; i < 8; ++i) {
+    const Vec3 corner = to_camera * box.corner(static_cast<Box3::CornerType>(i));
+    if (corner.z() < near_depth) {
+      return extent_of(
+          std::array{Vec3(0, 0, -Extent::far), at_height(2 * projector.centre, Extent::far)});
+    }
+    extent.extend(projector.to_screen(corner));
+  }
+  return extent;
+}
+
 std::vector<Body> bodies_in_view(const Site& site, const Moment& moment, const Projector& projector,
-                                 const Treatment& treatment, const ErrorBounds& bounds) {
+                                 const Treatment& treatment, const ErrorBounds& bounds,
+                                 DepthMap& depths) {
   std::vector<Body> bodies;
   for (const SiteObject& object : site.objects) {
     for (const Placed& part : object.parts)
@@ -53,8 +94,15 @@ std::vector<Body> bodies_in_view(const Site& site, const Moment& moment, const P
   }
   for (const Placed& placed : moment.meshes)
     add_body(bodies, placed, nullptr, projector, treatment, bounds.mesh * bounds.crowd_factor);
-  tbb::parallel_for_each(bodies,
-                         [&](Body& body) { turn_to_camera(body, body.mesh->points, projector); });
+  // Lines are cheaper to hide than faces, so they gain only in a crowd or a wood.
+  constexpr std::size_t many_bodies = 300;
+  if (treatment.style == Style::shaded ||
+      (treatment.style == Style::hidden_line && bodies.size() > many_bodies)) {
+    turn_unhidden(bodies, projector, depths);
+  } else {
+    tbb::parallel_for_each(bodies,
+                           [&](Body& body) { turn_to_camera(body, body.mesh->points, projector); });
+  }
   return bodies;
 }
 

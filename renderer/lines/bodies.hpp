@@ -3,12 +3,15 @@
 #include <span>
 #include <vector>
 
+#include "crashreel/renderer/lines/extent_tree.hpp"
 #include "crashreel/renderer/lines/pieces.hpp"
 #include "crashreel/renderer/projection/detail.hpp"
 #include "crashreel/renderer/projection/ground_patches.hpp"
 #include "crashreel/scenes/scene.hpp"
 
 namespace crashreel::lines {
+
+class DepthMap;
 
 /// A mesh, or a patch of the ground, as one view sees it.
 struct Body {
@@ -43,9 +46,16 @@ struct Body {
   }
 };
 
-/// The meshes that reach into the view. They point into `site` and `moment`.
+bool has_foliage(const Mesh& mesh);
+
+/// The bounds of a box as screen points. `to_camera` starts from the box's axes.
+Extent picture_extent(const Box3& box, const Transform& to_camera, const Projector& projector);
+
+/// The meshes that reach into the view, less those that `depths` hides once the nearer ones are
+/// added to it. They point into `site` and `moment`.
 std::vector<Body> bodies_in_view(const Site& site, const Moment& moment, const Projector& projector,
-                                 const Treatment& treatment, const ErrorBounds& bounds);
+                                 const Treatment& treatment, const ErrorBounds& bounds,
+                                 DepthMap& depths);
 
 /// The patches that reach into the view, within `tolerance` pixels of the true ground.
 std::vector<Body> ground_in_view(const GroundPatches& patches, const Projector& projector,

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <map>
 
-#include "crashreel/renderer/lines/bands.hpp"
+#include "crashreel/renderer/lines/coverage.hpp"
 #include "crashreel/renderer/lines/shaded_ground.hpp"
 #include "crashreel/renderer/look.hpp"
 
@@ -28,8 +28,26 @@ Box3 blocker_bounds(const raster::PageTriangle& corners) {
 
 }  // namespace
 
+MovingCasters::MovingCasters(const Moment& moment) {
+  std::vector<Box3> boxes;
+  for (const Placed& part : moment.meshes) {
+    if ((part.vehicle < 0 && !part.of_site) || part.opacity < 1 || !raster::casts_shadow(part))
+      continue;
+    parts_.push_back(&part);
+    boxes.push_back(part.bounds());
+  }
+  tree_ = raster::BoundsTree(boxes.size(), 4, [&](std::size_t i) { return boxes[i]; });
+}
+
+void MovingCasters::add_to(raster::PageView& view, int vehicle) const {
+  tree_.search([&](const Box3& box) { return view.meets(box); },
+               [&](std::size_t i) {
+                 if (vehicle < 0 || parts_[i]->vehicle != vehicle) view.add(*parts_[i]);
+               });
+}
+
 BodyShadows::BodyShadows(std::span<const FaceFragment> fragments, const Stage& stage,
-                         const raster::SiteShadows& site)
+                         const raster::SiteShadows& site, const MovingCasters& moving)
     : fragments_(fragments),
       stage_(stage),
       to_sun_(stage.projector.rotation *
@@ -40,20 +58,21 @@ BodyShadows::BodyShadows(std::span<const FaceFragment> fragments, const Stage& s
   const Transform to_sun_view = site.to_sun_view() * camera_to_world;
   Box3 seen;
   double pixels_per_metre = 0;
+  double finest = 0.02;
   for (const FaceFragment& fragment : fragments) {
     for (const Vec3& corner : fragment.body->corners(fragment.face))
       seen.extend(to_sun_view * corner);
     pixels_per_metre = std::max(pixels_per_metre, fragment.body->pixels_per_metre);
+    // Among leaves, whole crowns will do for the shadows of single leaves.
+    if (has_foliage(*fragment.body->mesh))
+      finest = std::max(finest, std::min(0.02 * fragment.body->mesh->bounds.sizes().z(), 0.5));
   }
-  const double texel = std::max(0.02, 0.7 / pixels_per_metre);
+  const double texel = std::max(finest, 0.7 / pixels_per_metre);
   const Eigen::Array2i size = (seen.sizes().head<2>() / texel).cast<int>().array() + 1;
   raster::PageView view(site.to_sun_view(), in_plan(seen.min()), {size.x(), size.y()}, texel);
   const Body& body = *fragments.front().body;
   if (body.drawn) site.add_casters(view);
-  for (const Placed& part : stage.moment.meshes) {
-    const bool other = part.vehicle >= 0 ? part.vehicle != body.placed->vehicle : part.of_site;
-    if (other && part.opacity == 1) view.add(part);
-  }
+  moving.add_to(view, body.placed->vehicle);
   blockers_ = view.triangles();
   tree_ = raster::BoundsTree(blockers_.size(), 8,
                              [&](std::size_t i) { return blocker_bounds(blockers_[i]); });
@@ -84,10 +103,11 @@ float BodyShadows::sun_seen(const FaceFragment& fragment, const Vec3& corner) co
                                : fragment.body->placed->bounds().sizes().maxCoeff();
   bool hidden = false;
   for_each_blocker({&corner, 1}, [&](const Piece& blocker) {
+    if (hidden) return;
     Mat3 sides;
     sides << blocker[1] - blocker[0], blocker[2] - blocker[0], -to_sun_;
     const Vec3 hit = sides.inverse() * (corner - blocker[0]);
-    hidden |= hit.x() >= 0 && hit.y() >= 0 && hit.x() + hit.y() <= 1 && hit.z() > clearance;
+    hidden = hit.x() >= 0 && hit.y() >= 0 && hit.x() + hit.y() <= 1 && hit.z() > clearance;
   });
   return hidden ? 0 : 1;
 }
@@ -110,13 +130,10 @@ std::vector<Piece> BodyShadows::shadows_on(const FaceFragment& fragment, const V
   for_each_blocker({own.data(), own.size()}, [&](Piece part) {
     for (const HalfSpace& side : prism) part = clipped(part, side);
     if (part.size() < 3) return;
-    Ring outline;
     for (Vec3& corner : part) {
       corner -= to_sun_ * (normal.dot(corner - middle) / normal.dot(to_sun_));
       corner = stage_.projector.to_screen(corner);
-      outline.push_back(in_plan(corner));
     }
-    if (signed_area(outline) < 0) std::ranges::reverse(part);
     shadows.push_back(std::move(part));
   });
   return shadows;
@@ -126,7 +143,7 @@ std::vector<Shape> BodyShadows::shapes() const {
   // Faces that lose about as much light share one fill.
   constexpr float steps = 12;
   const raster::Lighting& lighting = stage_.lighting;
-  std::map<int, std::pair<Eigen::Vector3f, Bands>> fills;
+  std::map<int, std::pair<Eigen::Vector3f, Coverage>> fills;
   for (const FaceFragment& fragment : fragments_) {
     if (blockers_.empty() || is_lit_by_corners(fragment) || finish_of(fragment) == Finish::lamp)
       continue;
@@ -135,8 +152,9 @@ std::vector<Shape> BodyShadows::shapes() const {
     const double facing = normal.dot(to_sun_);
     if (facing < 0.01) continue;
     const Eigen::Vector3f in_world = (stage_.projector.rotation.transpose() * normal).cast<float>();
-    auto& fill = fills.try_emplace(static_cast<int>(std::sqrt(facing) * steps), in_world, Bands())
-                     .first->second;
+    auto& fill =
+        fills.try_emplace(static_cast<int>(std::sqrt(facing) * steps), in_world, Coverage())
+            .first->second;
     for (const Piece& piece : shadows_on(fragment, normal)) fill.second.add(piece);
   }
   std::vector<Shape> shapes;
@@ -144,7 +162,7 @@ std::vector<Shape> BodyShadows::shapes() const {
     const auto lit = [&, &normal = fill.first](float sun) {
       return shade(lighting, {white * 0.55F}, normal, normal, sun);
     };
-    shapes.push_back(darkening_shape(fill.second.outline(0.1), lit(1), lit(0)));
+    shapes.push_back(darkening_shape(fill.second.outline(), lit(1), lit(0)));
   }
   return shapes;
 }

@@ -12,6 +12,20 @@
 
 namespace crashreel::lines {
 
+/// The meshes of a moment that cast shadows on other things.
+class MovingCasters {
+ public:
+  /// The moment must outlive this.
+  explicit MovingCasters(const Moment& moment);
+
+  /// Adds those that are on the page, but for the parts of `vehicle`.
+  void add_to(raster::PageView& view, int vehicle) const;
+
+ private:
+  std::vector<const Placed*> parts_;
+  raster::BoundsTree tree_;
+};
+
 /// The triangles that may hide the sun from the fragments of one object or vehicle. Flat faces get
 /// shadows with exact outlines. Vehicles and foliage, whose faces are small, are lit corner by
 /// corner instead.
@@ -19,7 +33,7 @@ class BodyShadows {
  public:
   /// The fragments and the stage must outlive this.
   BodyShadows(std::span<const FaceFragment> fragments, const Stage& stage,
-              const raster::SiteShadows& site);
+              const raster::SiteShadows& site, const MovingCasters& moving);
 
   /// For `shade`: 0 at a corner of the fragment's face that is lit as in shadow, and otherwise 1.
   [[nodiscard]] float sun_seen(const FaceFragment& fragment, const Vec3& corner) const;

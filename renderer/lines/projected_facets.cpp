@@ -3,6 +3,8 @@
 #include <cmath>
 #include <utility>
 
+#include "crashreel/renderer/lines/depth_map.hpp"
+
 namespace crashreel::lines {
 namespace {
 
@@ -67,14 +69,21 @@ void add_facets(Facets& facets, std::uint32_t index, const Projector& projector,
 }  // namespace
 
 Facets::Facets(std::span<const Body> all_bodies, const Projector& projector,
-               const FaceChoice& choice)
+               const FaceChoice& choice, const DepthMap* depths)
     : bodies(all_bodies) {
   for (std::uint32_t body = 0; body < bodies.size(); ++body) {
     const Faces wanted = choice(bodies[body]);
     if (wanted != Faces::none) add_facets(*this, body, projector, wanted);
   }
-  std::vector<Extent> boxes(list.size());
-  for (std::uint32_t facet = 0; facet < list.size(); ++facet) boxes[facet] = extent(facet);
+  std::vector<Extent> boxes;
+  boxes.reserve(list.size());
+  for (std::uint32_t facet = 0; facet < list.size(); ++facet) {
+    const Extent box = extent(facet);
+    if (depths != nullptr && depths->hides(box)) continue;
+    list[boxes.size()] = list[facet];
+    boxes.push_back(box);
+  }
+  list.resize(boxes.size());
   tree = ExtentTree(boxes);
 }
 

@@ -24,8 +24,9 @@ using FaceChoice = std::function<Faces(const Body&)>;
 /// Triangles of some bodies as screen points, with a tree to find them by.
 struct Facets {
   Facets() = default;
-  /// `all_bodies` must outlive the facets.
-  Facets(std::span<const Body> all_bodies, const Projector& projector, const FaceChoice& choice);
+  /// `all_bodies` must outlive the facets. Those that `depths` hides are left out.
+  Facets(std::span<const Body> all_bodies, const Projector& projector, const FaceChoice& choice,
+         const DepthMap* depths = nullptr);
 
   std::span<const Body> bodies;
   std::vector<Vec3> screen_points;

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "crashreel/renderer/lines/bands.hpp"
+#include "crashreel/renderer/lines/coverage.hpp"
 
 namespace crashreel::lines {
 namespace {
@@ -111,9 +111,9 @@ void Receiver::receive(std::span<const Ring> rings,
 }
 
 std::vector<Path> Receiver::outline(std::span<const Ring> rings) const {
-  Bands all;
+  Coverage all;
   receive(rings, [&](std::size_t, std::span<const Link> links) { all.add(links); });
-  return all.outline(0.1);
+  return all.outline();
 }
 
 }  // namespace crashreel::lines

@@ -126,12 +126,17 @@ std::vector<Shape> shapes_of(std::span<const FaceFragment> fragments, const Stag
   for (const FaceFragment& fragment : fragments) area += picture_area(fragment.piece);
   // The eye finds steps of colour only across broad surfaces.
   const double step = std::clamp(3.5 / std::sqrt(area), 0.008, 0.08);
+  constexpr double foliage_step = 0.05;
   std::vector<std::pair<Material, Bands>> coats;
   for (const FaceFragment& fragment : fragments) {
     const Mesh& mesh = *fragment.body->mesh;
     const Material& material = mesh.materials[mesh.material_of[fragment.face]];
     auto coat = std::ranges::find(coats, material, &std::pair<Material, Bands>::first);
-    if (coat == coats.end()) coat = coats.emplace(coat, material, Bands::every(step));
+    if (coat == coats.end()) {
+      const bool leafy = material.finish == Finish::foliage;
+      coat =
+          coats.emplace(coat, material, Bands::every(leafy ? std::max(step, foliage_step) : step));
+    }
     add_shaded(coat->second, fragment, material, stage, shadows);
   }
   const float opacity = fragments.front().body->opacity;
@@ -164,10 +169,11 @@ void add_bodies(std::vector<Mark>& marks, const Stage& stage,
   }
   std::erase_if(things, [](const auto& fragments) { return fragments.empty(); });
 
+  const MovingCasters moving(stage.moment);
   std::vector<std::vector<Shape>> painted(things.size());
   tbb::parallel_for(std::size_t{0}, things.size(), [&](std::size_t turn) {
     const Body& body = *things[turn].front().body;
-    const BodyShadows shadows(things[turn], stage, site_shadows);
+    const BodyShadows shadows(things[turn], stage, site_shadows, moving);
     if (body.drawn) painted[turn] = shapes_of(things[turn], stage, shadows);
     std::ranges::move(shadows.shapes(), std::back_inserter(painted[turn]));
   });

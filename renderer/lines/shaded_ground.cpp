@@ -136,15 +136,47 @@ void add_decals(std::vector<Mark>& marks, std::span<const Decal> decals, const R
   }
 }
 
+// A box that holds all the ground that a mesh may shade.
+Box3 shadow_bounds(const Placed& caster, const Stage& stage) {
+  const Box3 own = caster.bounds();
+  const Ground& ground = stage.site.ground;
+  const bool level = ground.bounds().isEmpty();
+  const double lowest = level ? ground.height(in_plan(own.center())) : ground.bounds().min().z();
+  const double highest = level ? lowest : ground.bounds().max().z();
+  Box3 box = own;
+  if (stage.lighting.sun_shines) {
+    const Vec3 sun = Eigen::Vector3f(stage.lighting.to_sun.data()).cast<double>();
+    box.extend(own.translated(-sun * std::max(own.max().z() - lowest, 0.0) / sun.z()));
+  }
+  box.min().z() = lowest;
+  box.max().z() = highest;
+  return box;
+}
+
+// Nothing if it is out of sight, and otherwise only as finely as the view can show it.
+std::vector<Ring> shadow_in_view(Placed caster, const Stage& stage) {
+  if (!raster::casts_shadow(caster)) return {};
+  const Box3 box = shadow_bounds(caster, stage);
+  const Transform to_camera = stage.projector.camera_from();
+  if (!stage.projector.may_see(box, to_camera) || stage.depths.hides(box, to_camera)) return {};
+  const double error =
+      stage.bounds.mesh * stage.bounds.crowd_factor / stage.projector.largest_scale(box, to_camera);
+  caster.mesh = MeshPtr(caster.mesh, &caster.mesh->within(error));
+  return ground_shadow(caster, stage.site.ground, stage.site.light);
+}
+
 void add_shadows(std::vector<Mark>& marks, const Stage& stage, const SiteShading& shading,
                  const Receiver& receiver) {
   std::map<float, std::vector<Ring>> by_strength;
-  if (stage.site_drawn()) by_strength[1] = shading.shadows;
-  for (const Placed& placed : stage.moment.meshes) {
-    for (Ring& ring : ground_shadow(placed, stage.site.ground, stage.site.light)) {
-      by_strength[placed.opacity].push_back(std::move(ring));
-    }
+  const auto add = [&](const Placed& caster) {
+    for (Ring& ring : shadow_in_view(caster, stage))
+      by_strength[caster.opacity].push_back(std::move(ring));
+  };
+  if (stage.site_drawn()) {
+    by_strength[1] = shading.crest_shadows;
+    for (const SiteObject& object : stage.site.objects) std::ranges::for_each(object.parts, add);
   }
+  std::ranges::for_each(stage.moment.meshes, add);
   constexpr Color grey{0.45F, 0.45F, 0.45F};
   const Color open = shade_ground(stage.lighting, grey, 1);
   // With no sun, the shadow stands for the sky that is hidden from the ground below.
@@ -168,7 +200,7 @@ SiteShading::SiteShading(const Site& site, const std::shared_ptr<const GroundPat
                               patches);
   }
   if (!is_dense(site.ground)) normals = ground_normals(site);
-  shadows = site_shadows(site);
+  crest_shadows = site_shadows(Site{.ground = site.ground, .light = site.light});
 }
 
 Shape darkening_shape(std::vector<Path> paths, Color lit, Color dark, float strength) {

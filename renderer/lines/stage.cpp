@@ -8,20 +8,6 @@
 namespace crashreel::lines {
 namespace {
 
-// The bounds of a box on the screen.
-Extent picture_extent(const Box3& box, const Transform& to_camera, const Projector& projector) {
-  Extent extent;
-  for (int i = 0; i < 8; ++i) {
-    const Vec3 corner = to_camera * box.corner(static_cast<Box3::CornerType>(i));
-    if (corner.z() < near_depth) {
-      return extent_of(
-          std::array{Vec3(0, 0, -Extent::far), at_height(2 * projector.centre, Extent::far)});
-    }
-    extent.extend(projector.to_screen(corner));
-  }
-  return extent;
-}
-
 ExtentTree subjects_of(const Stage& stage) {
   std::vector<Extent> boxes;
   for (const Body& body : stage.bodies) {
@@ -62,7 +48,8 @@ Stage::Stage(const Site& of_site, const Moment& at_moment, const View& in_view, 
       bounds(error_bounds(
           as.style == Style::shaded ? Technique::vector_fills : Technique::vector_lines, as.quality,
           moment.meshes)),
-      bodies(bodies_in_view(site, moment, projector, as, bounds)),
+      depths(projector),
+      bodies(bodies_in_view(site, moment, projector, as, bounds, depths)),
       above_ground(projector.orthographic || view.at.z() >= site.ground.height(in_plan(view.at))) {
   if (site_drawn()) {
     for (const Polyline& line : site.polylines) polylines.push_back(&line);
@@ -82,7 +69,7 @@ Stage::Stage(const Site& of_site, const Moment& at_moment, const View& in_view, 
   const auto far = [&](const Body&) {
     return see_through ? Faces::none : above_ground ? Faces::turned_away : Faces::turned_toward;
   };
-  tbb::parallel_invoke([&] { body_facets = Facets(bodies, projector, of_body); },
+  tbb::parallel_invoke([&] { body_facets = Facets(bodies, projector, of_body, &depths); },
                        [&] { ground_facets = Facets(ground, projector, of_ground); },
                        [&] { far_sides = Facets(ground, projector, far); });
 }

@@ -4,6 +4,7 @@
 
 #include "crashreel/renderer/clouds/splat_layer.hpp"
 #include "crashreel/renderer/drawing/drawing.hpp"
+#include "crashreel/renderer/lines/depth_map.hpp"
 #include "crashreel/renderer/lines/projected_facets.hpp"
 #include "crashreel/renderer/raster/lighting.hpp"
 #include "crashreel/renderer/studio.hpp"
@@ -27,6 +28,8 @@ struct Stage {
   /// The width in pixels of a pen of width 1.
   double pen_unit;
   ErrorBounds bounds;
+  /// Of the bodies. It is left empty where it would not repay its cost.
+  DepthMap depths;
   std::vector<Body> bodies;
   std::vector<Body> ground;
   bool above_ground;
