@@ -202,17 +202,23 @@ void put_model_on_map(const Fields& fields, const SiteModel& read, SiteDraft& si
       site);
 }
 
-void add_model(const Fields& fields, ModelSpec model, std::optional<bool> ground, SiteDraft& site) {
-  // A row of one kind of tree is read once.
-  std::string how =
-      fmt::format("{} {} {}", fields["at"] != nullptr, fields["color"] != nullptr, ground == true);
-  for (const char* key : {"up", "offset", "photographed", "crs"}) {
-    how += ';';
-    for (const Value& part : fields[key] != nullptr ? fields[key]->list() : std::vector<Value>())
-      how += part.written + ' ';
+// The keys that change how a file is read. Models that agree in them share one mesh.
+std::string model_cache_key(const Fields& fields, bool ground) {
+  std::string key =
+      fmt::format("{} {} {}", fields["at"] != nullptr, fields["color"] != nullptr, ground);
+  for (const char* name : {"up", "offset", "photographed", "crs"}) {
+    key += ';';
+    if (fields[name] == nullptr) continue;
+    for (const Value& part : fields[name]->list()) {
+      key += fmt::format("{} {},", part.written, part.amount);
+    }
   }
+  return key;
+}
+
+void add_model(const Fields& fields, ModelSpec model, std::optional<bool> ground, SiteDraft& site) {
   const Value& file = fields.required("file");
-  SiteModel& read = site.models[{file.path(), how}];
+  SiteModel& read = site.models[{file.path(), model_cache_key(fields, ground == true)}];
   if (!read.file.mesh) read = read_site_model(fields, ground == true, site.log);
   model.mesh = read.file.mesh;
   model.source = fields.source();

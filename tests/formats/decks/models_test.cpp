@@ -92,6 +92,17 @@ TEST(SiteMesh, ThatIsNotTheGroundStaysWhole) {
   EXPECT_TRUE(is_photographed(piece));
 }
 
+TEST(DeckModels, OfOneFileEachKeepTheirOwnOffset) {
+  const DeckFolder folder;
+  folder.write("post.obj", "v 0 0 0\nv 2 0 0\nv 2 1 1\nf 1 2 3\n");
+  const std::string model = "[[model]]\nfile = \"post.obj\"\n";
+  const Deck deck =
+      folder.load("units = \"m\"\n" + model + "offset = [10, 0]\n" + model + "offset = [30, 5]\n");
+  const std::vector<SiteObject>& objects = deck.scene.site->objects;
+  EXPECT_NEAR(objects.at(0).bounds.min().x(), 10, 1e-9);
+  EXPECT_NEAR(objects.at(1).bounds.min().x(), 30, 1e-9);
+}
+
 TEST(DeckModels, SayInThePictureThatATextureIsMissing) {
   const DeckFolder folder;
   folder.write("a.mtl", "newmtl skin\nmap_Kd gone.png\n");
