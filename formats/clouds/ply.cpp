@@ -43,8 +43,6 @@ constexpr std::array ply_types{
     ply_type<std::int32_t>("int", "int32"),   ply_type<std::uint32_t>("uint", "uint32"),
     ply_type<float>("float", "float32"),      ply_type<double>("double", "float64")};
 
-enum class PlyField : std::uint8_t { x, y, z, red, green, blue, intensity, las_class, other };
-
 PlyField ply_field(std::string_view name) {
   constexpr std::array<std::string_view, 8> names{"x",
                                                   "y",
@@ -98,7 +96,7 @@ class PlyReader {
       std::vector<PlyColumn> columns;
       for (const auto& [name, type, count_type, field] : element.properties) {
         const bool fractional = type->other_name.starts_with("float");
-        columns.push_back({name, count_type != nullptr, fractional, type->size, binary_});
+        columns.push_back({name, field, count_type != nullptr, fractional, type->size, binary_});
       }
       const TakePlyRow take_row = take_element(element.name, columns);
       if (!take_row) read_others(element, nullptr);
@@ -121,11 +119,13 @@ class PlyReader {
 
   [[nodiscard]] PlyContents contents() const {
     const auto has_faces = [](const PlyElement& of) { return of.name == "face" && of.count > 0; };
-    const auto shows = [](const PlyProperty& property) {
-      return property.field == PlyField::red || property.field == PlyField::intensity;
+    const auto has = [&](PlyField field) {
+      return std::ranges::any_of(elements_, [&](const PlyElement& element) {
+        return std::ranges::count(element.properties, field, &PlyProperty::field) > 0;
+      });
     };
-    return {vertices().count, std::ranges::any_of(elements_, has_faces),
-            std::ranges::any_of(vertices().properties, shows)};
+    return {vertices().count, std::ranges::any_of(elements_, has_faces), has(PlyField::red),
+            has(PlyField::intensity)};
   }
 
   ScanReader scan(const InputFile& input) {

@@ -2,6 +2,7 @@
 
 // Every number of a PLY file, for a reader that knows what its columns mean.
 
+#include <cstdint>
 #include <functional>
 #include <span>
 #include <string>
@@ -10,8 +11,12 @@
 
 namespace crashreel {
 
+/// The properties that programs spell in several ways.
+enum class PlyField : std::uint8_t { x, y, z, red, green, blue, intensity, las_class, other };
+
 struct PlyColumn {
   std::string_view name{};
+  PlyField field = PlyField::other;
   bool list = false;
   bool fractional = false;  ///< Its type is float or double.
   std::size_t bytes = 0;    ///< Of its type.

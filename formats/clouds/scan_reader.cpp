@@ -93,7 +93,7 @@ bool is_scan(const std::filesystem::path& path, bool columns_named) {
   const std::string_view bytes = input.bytes();
   if (const auto ply = contents_if_ply(bytes)) {
     constexpr std::size_t most_surveyed_points = 10'000;
-    return !ply->faces && (ply->colors_or_intensities || ply->points > most_surveyed_points);
+    return !ply->faces && (ply->colors || ply->intensities || ply->points > most_surveyed_points);
   }
   // These hold rows of numbers too.
   if (is_esri_grid(bytes) || extension_of(path) == ".obj") return false;

@@ -80,7 +80,8 @@ ScanReader open_las(const InputFile& input, const std::string& file);
 struct PlyContents {
   std::size_t points = 0;
   bool faces = false;
-  bool colors_or_intensities = false;
+  bool colors = false;
+  bool intensities = false;
 };
 PlyContents ply_contents(std::string_view bytes, const std::string& file);
 ScanReader open_ply(const InputFile& input, const std::string& file);

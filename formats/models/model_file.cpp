@@ -6,6 +6,7 @@
 #include <cmath>
 #include <memory>
 
+#include "crashreel/formats/clouds/scan_reader.hpp"
 #include "crashreel/formats/files/input_file.hpp"
 #include "crashreel/formats/files/module.hpp"
 #include "crashreel/formats/models/completeness.hpp"
@@ -14,6 +15,7 @@
 #include "crashreel/formats/tables/cells.hpp"
 #include "crashreel/formats/tables/text.hpp"
 #include "crashreel/formats/terrain/dxf.hpp"
+#include "crashreel/formats/terrain/survey.hpp"
 #include "crashreel/scenes/geometry/mesh_colors.hpp"
 #include "crashreel/scenes/light/srgb.hpp"
 
@@ -85,13 +87,11 @@ bool is_colored_obj(std::string_view text) {
           text.find("\nvt ") != std::string_view::npos);
 }
 
-bool is_colored_ply(std::string_view bytes) {
+bool is_colored_ply(std::string_view bytes, const std::string& file) {
+  if (!is_ply(bytes)) return false;
+  const PlyContents contents = ply_contents(bytes, file);
   const std::string_view header = bytes.substr(0, bytes.find("end_header"));
-  const auto has = [&](std::string_view words) {
-    return header.find(words) != std::string_view::npos;
-  };
-  return has("element face ") && !has("element face 0") &&
-         (has(" red") || has("_red") || has("TextureFile"));
+  return contents.faces && (contents.colors || header.find("TextureFile") != header.npos);
 }
 
 // A vehicle is longer than it is wide. A person is not, but is tall.
@@ -110,7 +110,7 @@ UpAxis usual_up_axis(const std::filesystem::path& path) {
 bool is_colored_mesh(const std::filesystem::path& path, const Source& named_at) {
   const std::string extension = extension_of(path);
   if (extension == ".obj") return is_colored_obj(InputFile(path, named_at).bytes());
-  if (extension == ".ply") return is_colored_ply(InputFile(path, named_at).bytes());
+  if (extension == ".ply") return is_colored_ply(InputFile(path, named_at).bytes(), path.string());
   return usual_up_axis(path) == UpAxis::y;
 }
 

@@ -27,11 +27,17 @@ std::optional<std::size_t> ply_column(PlyColumns columns, std::string_view names
   return static_cast<std::size_t>(found - columns.begin());
 }
 
+std::optional<std::size_t> ply_column(PlyColumns columns, PlyField field) {
+  const auto found = std::ranges::find(columns, field, &PlyColumn::field);
+  if (found == columns.end()) return {};
+  return static_cast<std::size_t>(found - columns.begin());
+}
+
 // Empty if the rows have no colour.
 std::function<Pixel(const PlyRow&)> ply_color_reader(PlyColumns columns) {
-  const auto red = ply_column(columns, "red r diffusered");
-  const auto green = ply_column(columns, "green g diffusegreen");
-  const auto blue = ply_column(columns, "blue b diffuseblue");
+  const auto red = ply_column(columns, PlyField::red);
+  const auto green = ply_column(columns, PlyField::green);
+  const auto blue = ply_column(columns, PlyField::blue);
   if (!red || !green || !blue) return {};
   const PlyColumn& type = columns[*red];
   const double full = type.fractional ? 1 : type.bytes == 2 ? 65535 : 255;
@@ -78,8 +84,9 @@ class PlyMeshReader {
   }
 
   TakePlyRow point_reader(PlyColumns columns) {
-    const std::array axes{ply_column(columns, "x").value(), ply_column(columns, "y").value(),
-                          ply_column(columns, "z").value()};
+    const std::array axes{ply_column(columns, PlyField::x).value(),
+                          ply_column(columns, PlyField::y).value(),
+                          ply_column(columns, PlyField::z).value()};
     single_precision_ =
         columns[axes[0]].fractional && columns[axes[0]].bytes == 4 && columns[axes[0]].binary;
     return [this, axes, color = ply_color_reader(columns),

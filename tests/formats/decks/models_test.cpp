@@ -92,6 +92,24 @@ TEST(SiteMesh, ThatIsNotTheGroundStaysWhole) {
   EXPECT_TRUE(is_photographed(piece));
 }
 
+TEST(SiteMesh, IsToldFromASurveyByItsPropertiesAndNotItsComments) {
+  const auto site_of = [](const char* comment, const char* properties, const char* color) {
+    const DeckFolder folder;
+    folder.write("site.ply",
+                 fmt::format("ply\nformat ascii 1.0\ncomment {0}\nelement vertex 4\n"
+                             "property double x\nproperty double y\nproperty double z\n{1}"
+                             "element face 1\nproperty list uchar int vertex_indices\nend_header\n"
+                             "0 0 0{2}\n30 0 0{2}\n30 9 0{2}\n0 9 0{2}\n4 0 1 2 3\n",
+                             comment, properties, color));
+    return folder.load("units = \"m\"\n[terrain]\nfile = \"site.ply\"\n").scene.site;
+  };
+  const auto survey = site_of("heights are reduced levels", "", "");
+  EXPECT_FALSE(survey->aerial);
+  EXPECT_FALSE(survey->ground_filtered);
+  const char* const short_names = "property uchar r\nproperty uchar g\nproperty uchar b\n";
+  EXPECT_TRUE(site_of("from photographs", short_names, " 90 80 70")->aerial);
+}
+
 TEST(DeckModels, OfOneFileEachKeepTheirOwnOffset) {
   const DeckFolder folder;
   folder.write("post.obj", "v 0 0 0\nv 2 0 0\nv 2 1 1\nf 1 2 3\n");
