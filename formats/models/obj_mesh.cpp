@@ -8,9 +8,9 @@
 #include "crashreel/formats/models/named_file.hpp"
 #include "crashreel/formats/models/obj_materials.hpp"
 #include "crashreel/formats/models/texture_files.hpp"
-#include "crashreel/formats/tables/cells.hpp"
 #include "crashreel/formats/tables/text.hpp"
 #include "crashreel/formats/terrain/map_units.hpp"
+#include "crashreel/formats/terrain/obj_statements.hpp"
 #include "crashreel/formats/terrain/words.hpp"
 #include "crashreel/scenes/geometry/mesh_colors.hpp"
 
@@ -23,18 +23,10 @@ class ObjReader {
       : path_(path), file_(path.string()), imported_(imported), mesh_(imported.mesh) {}
 
   void read(std::string_view text) {
-    std::string joined;
-    for (text = without_byte_order_mark(text); !text.empty(); ++line_) {
-      const std::string_view line = take_line(text);
-      if (line.ends_with('\\') && !line.starts_with('#')) {
-        (joined += line).back() = ' ';
-      } else if (joined.empty()) {
-        read_statement(line);
-      } else {
-        read_statement(joined += line);
-        joined.clear();
-      }
-    }
+    for_each_obj_statement(text, units_, [&](auto key, auto rest, std::size_t line) {
+      line_ = line;
+      read_statement(key, rest);
+    });
     set_materials();
     set_corner_colors();
     imported_.unit = units_.plan;
@@ -48,9 +40,7 @@ class ObjReader {
     bool has_coordinates = true;
   };
 
-  void read_statement(std::string_view line) {
-    if (line.starts_with('#')) return read_unit_comment(line, units_);
-    const std::string_view key = take_word(line, line_);
+  void read_statement(std::string_view key, std::string_view line) {
     if (key == "v") return read_point(line.substr(0, line.find('#')));
     if (key == "vt") return read_coordinates(line.substr(0, line.find('#')));
     if (key == "f") return read_face(line.substr(0, line.find('#')));

@@ -1,8 +1,7 @@
 // Only `v` and `f` matter to a terrain. Mesh libraries hold floats, which are too coarse for map
 // coordinates.
 
-#include "crashreel/formats/tables/cells.hpp"
-#include "crashreel/formats/tables/text.hpp"
+#include "crashreel/formats/terrain/obj_statements.hpp"
 #include "crashreel/formats/terrain/survey.hpp"
 #include "crashreel/formats/terrain/words.hpp"
 
@@ -10,13 +9,9 @@ namespace crashreel {
 
 void read_obj(std::string_view text, Survey& survey) {
   survey.kind = "OBJ";
-  text = without_byte_order_mark(text);
   std::vector<std::uint32_t> corners;
-  for (std::size_t line = 1; !text.empty(); ++line) {
-    std::string_view rest = take_line(text);
-    if (rest.starts_with('#')) read_unit_comment(rest, survey.units);
+  const auto read_statement = [&](std::string_view key, std::string_view rest, std::size_t line) {
     rest = rest.substr(0, rest.find('#'));
-    const std::string_view key = take_word(rest, line);
     if (key == "v") {
       Vec3 point;
       for (double& coordinate : point)
@@ -29,7 +24,8 @@ void read_obj(std::string_view text, Survey& survey) {
       }
       survey.add_face(corners, line);
     }
-  }
+  };
+  for_each_obj_statement(text, survey.units, read_statement);
 }
 
 }  // namespace crashreel

@@ -113,6 +113,13 @@ TEST(Obj, KeepsItsFacesAndItsPrecision) {
   expect_prefixes_end_well("site.obj", text);
 }
 
+TEST(Obj, JoinsALineThatEndsInABackslashToTheNext) {
+  const Terrain terrain = terrain_in(
+      "site.obj", "v 0 0 0 # from C:\\jobs\\\nv 4 0 \\\r\n 2\nv 4 4 2\nv 0 4 0\nf 1 2 \\\n3 4\n");
+  EXPECT_EQ(terrain.tin.triangles.size(), 2U);
+  EXPECT_NEAR(height_on(terrain, 2, 3).value(), 1, 1e-12);
+}
+
 TEST(Obj, KeepsTheNotchOfAConcaveFace) {
   for (const std::string face : {"f 1 2 3 4", "f 1 4 3 2"}) {
     const Terrain terrain = terrain_in("site.obj", "v 0 0 0\nv 2 3 0\nv 4 0 0\nv 2 5 0\n" + face);
