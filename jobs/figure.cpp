@@ -14,7 +14,6 @@
 #include "crashreel/jobs/provenance.hpp"
 #include "crashreel/jobs/render.hpp"
 #include "crashreel/renderer/compositor/notices.hpp"
-#include "crashreel/renderer/drawing/clip.hpp"
 #include "crashreel/renderer/figures/numbers.hpp"
 #include "crashreel/renderer/figures/page.hpp"
 #include "crashreel/renderer/figures/shown_channels.hpp"
@@ -35,8 +34,8 @@ void label_tyre_marks(PlanContent& plan, const Display& display) {
 }
 
 /// Whether a setting, named by its whole key, can change this figure.
-bool bears_on(const std::string& key, const FigureType& type, const std::string& extension,
-              bool sized) {
+bool affects_figure(const std::string& key, const FigureType& type, const std::string& extension,
+                    bool sized) {
   const auto among = [&](std::initializer_list<const char*> keys) {
     return std::ranges::find(keys, key) != keys.end();
   };
@@ -146,7 +145,7 @@ Notes write_figure(const Deck& deck, const Studio& studio, FigureKind kind,
   Deck recorded{
       .settings = deck.settings, .files = deck.files, .memory_inputs = deck.memory_inputs};
   std::erase_if(recorded.settings, [&](const Setting& setting) {
-    if (bears_on(full_key(setting), type, extension, settings.size.has_value())) return false;
+    if (affects_figure(full_key(setting), type, extension, settings.size.has_value())) return false;
     notes.push_back(fmt::format("{} has no effect on this figure, and is left out of its record",
                                 setting.flag == "--set" ? full_key(setting) : setting.flag));
     return true;

@@ -34,14 +34,15 @@ void check_within_tapes(const Scene& scene, double from, double to, const std::s
               "Give a time within it, on the tape's own clock.");
 }
 
-std::vector<PlaybackInterval> stretches_of(const OutputSettings& output, double from, double to) {
+std::vector<PlaybackInterval> playback_intervals(const OutputSettings& output, double from,
+                                                 double to) {
   if (!output.slow) return {{from, to, output.speed}};
   const double slow_from = std::clamp(output.slow->from, from, to);
   const double slow_to = std::clamp(output.slow->to, slow_from, to);
-  std::vector<PlaybackInterval> stretches{{from, slow_from, output.speed},
+  std::vector<PlaybackInterval> intervals{{from, slow_from, output.speed},
                                           {slow_from, slow_to, output.slow->speed}};
-  if (slow_to < to) stretches.push_back({slow_to, to, output.speed});
-  return stretches;
+  if (slow_to < to) intervals.push_back({slow_to, to, output.speed});
+  return intervals;
 }
 
 /// Adds the intervals in which a vehicle has regular rows, split at each long gap.
@@ -74,10 +75,10 @@ std::vector<PlaybackInterval> long_gaps_of(const Scene& scene, double from, doub
   return gaps;
 }
 
-std::vector<PlaybackInterval> without_gaps(const std::vector<PlaybackInterval>& stretches,
+std::vector<PlaybackInterval> without_gaps(const std::vector<PlaybackInterval>& intervals,
                                            const std::vector<PlaybackInterval>& gaps) {
   std::vector<PlaybackInterval> kept;
-  for (PlaybackInterval rest : stretches) {
+  for (PlaybackInterval rest : intervals) {
     for (const PlaybackInterval& gap : gaps) {
       if (gap.to <= rest.from || gap.from >= rest.to) continue;
       if (gap.from >= rest.from) kept.push_back({rest.from, gap.from, rest.speed});
@@ -122,12 +123,12 @@ std::vector<Instant> movie_instants(const Scene& scene, const OutputSettings& ou
   }
   check_within_tapes(scene, from, to, fmt::format("{:.10g} s to {:.10g} s", from, to));
 
-  std::vector<PlaybackInterval> stretches = stretches_of(output, from, to);
+  std::vector<PlaybackInterval> intervals = playback_intervals(output, from, to);
   const std::vector<PlaybackInterval> gaps = long_gaps_of(scene, from, to);
   if (!output.gaps) refuse_long_gaps(gaps, output.speed);
-  if (output.gaps == LongGaps::skip) stretches = without_gaps(stretches, gaps);
-  double playing_time = rounding_allowance(to) / stretches.back().speed;
-  for (const PlaybackInterval& stretch : stretches) playing_time += stretch.playing_time();
+  if (output.gaps == LongGaps::skip) intervals = without_gaps(intervals, gaps);
+  double playing_time = rounding_allowance(to) / intervals.back().speed;
+  for (const PlaybackInterval& interval : intervals) playing_time += interval.playing_time();
   const double count = std::floor(playing_time * output.fps) + 1;
   if (!(count <= most_frames)) {
     throw Error(
@@ -136,15 +137,15 @@ std::vector<Instant> movie_instants(const Scene& scene, const OutputSettings& ou
   }
 
   std::vector<Instant> instants;
-  auto stretch = stretches.begin();
+  auto interval = intervals.begin();
   double frames_before = 0;
   for (int frame = 0; frame < count; ++frame) {
-    while (stretch + 1 != stretches.end() &&
-           frame - frames_before >= stretch->playing_time() * output.fps) {
-      frames_before += stretch++->playing_time() * output.fps;
+    while (interval + 1 != intervals.end() &&
+           frame - frames_before >= interval->playing_time() * output.fps) {
+      frames_before += interval++->playing_time() * output.fps;
     }
-    const double time = stretch->from + (frame - frames_before) * stretch->speed / output.fps;
-    instants.push_back({std::min(time, to), stretch->speed});
+    const double time = interval->from + (frame - frames_before) * interval->speed / output.fps;
+    instants.push_back({std::min(time, to), interval->speed});
   }
   return instants;
 }

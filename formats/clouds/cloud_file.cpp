@@ -12,6 +12,7 @@
 #include "crashreel/formats/files/sha256.hpp"
 #include "crashreel/formats/terrain/conversion.hpp"
 #include "crashreel/scenes/clouds/ground_patch.hpp"
+#include "crashreel/scenes/geometry/bounds.hpp"
 
 namespace crashreel {
 namespace {
@@ -66,9 +67,7 @@ struct BoundedOutline {
   const Polygon* polygon = nullptr;
   Box2 box{};
 
-  explicit BoundedOutline(const Polygon& of) : polygon(&of) {
-    for (const Vec2& corner : of.outline) box.extend(corner);
-  }
+  explicit BoundedOutline(const Polygon& of) : polygon(&of), box(bounding_box(of.outline)) {}
   [[nodiscard]] bool holds(const Vec2& place) const {
     return box.contains(place) && contains(*polygon, place);
   }

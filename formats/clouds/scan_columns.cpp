@@ -4,20 +4,12 @@
 #include <cmath>
 #include <span>
 
-#include "crashreel/formats/tables/text.hpp"
 #include "crashreel/formats/terrain/point_columns.hpp"
 
 namespace crashreel {
 namespace {
 
 constexpr std::size_t most_unnamed_columns = 32;
-
-std::optional<std::size_t> column_called(const Table& table, std::string_view names) {
-  for (const std::string_view name : words_of(names)) {
-    if (const auto found = find_column(table, name)) return found;
-  }
-  return {};
-}
 
 // How far three columns are from grey, or nothing if they cannot be colours. Red, green and blue
 // go together, which tells "r g b intensity" from "intensity r g b".
@@ -79,12 +71,12 @@ ScanColumns scan_columns(const Table& table, MapUnits& units) {
   ScanColumns columns = named ? ScanColumns{.place = *named} : columns_by_numbers(table);
   read_column_units(table, columns.place, units);
   if (!named) return columns;
-  const auto red = column_called(table, "red r rf");
-  const auto green = column_called(table, "green g gf");
-  const auto blue = column_called(table, "blue b bf");
+  const auto red = find_any_column(table, "red r rf");
+  const auto green = find_any_column(table, "green g gf");
+  const auto blue = find_any_column(table, "blue b bf");
   if (red && green && blue) columns.color = {*red, *green, *blue};
-  columns.intensity = column_called(table, "intensity scalarintensity reflectance");
-  columns.las_class = column_called(table, "classification scalarclassification class");
+  columns.intensity = find_any_column(table, "intensity scalarintensity reflectance");
+  columns.las_class = find_any_column(table, "classification scalarclassification class");
   return columns;
 }
 

@@ -10,9 +10,9 @@
 #include "crashreel/formats/clouds/scan_columns.hpp"
 #include "crashreel/formats/files/mapped_pages.hpp"
 #include "crashreel/formats/tables/cells.hpp"
-#include "crashreel/formats/tables/number.hpp"
 #include "crashreel/formats/tables/punctuation.hpp"
 #include "crashreel/formats/tables/text.hpp"
+#include "crashreel/formats/terrain/words.hpp"
 
 namespace crashreel {
 namespace {
@@ -61,7 +61,7 @@ class CountedScans {
     const std::vector<std::string_view> words = words_of(line);
     Eigen::VectorXd values(words.size());
     std::ranges::transform(words, values.begin(), [](std::string_view word) {
-      return parse_number(word, word.find(',') == word.npos ? '.' : ',').value_or(NAN);
+      return number_with_any_mark(word).value_or(NAN);
     });
     if (words.size() != count || values.hasNaN()) {
       throw Error({file_, line_}, fmt::format("{} is not {}", excerpt(line), meaning),

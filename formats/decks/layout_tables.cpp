@@ -6,6 +6,7 @@
 #include "crashreel/formats/decks/fields.hpp"
 #include "crashreel/formats/decks/object_motion.hpp"
 #include "crashreel/formats/decks/surface_keys.hpp"
+#include "crashreel/formats/terrain/map_units.hpp"
 #include "crashreel/scenes/roads/surface_colors.hpp"
 #include "crashreel/scenes/roadside/markings.hpp"
 #include "crashreel/scenes/roadside/signal_timing.hpp"
@@ -56,7 +57,7 @@ std::vector<Vec2> symbol_path(const Fields& fields, MarkingKind kind) {
 
 // A bare number on a site that is measured in feet is a speed limit in miles an hour.
 std::string sign_face(const Value& face) {
-  const bool in_feet = std::abs(face.origin->conventions.unit - 0.3048) < 1e-3;
+  const bool in_feet = std::abs(face.origin->conventions.unit - foot) < 1e-3;
   return face.kind == Value::Kind::number && in_feet ? face.text() + " mph" : face.text();
 }
 

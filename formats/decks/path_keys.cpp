@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "crashreel/formats/decks/deck.hpp"
 #include "crashreel/formats/decks/tape_keys.hpp"
 #include "crashreel/scenes/events/named_times.hpp"
 

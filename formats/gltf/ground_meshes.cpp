@@ -10,25 +10,16 @@
 #include "crashreel/renderer/look.hpp"
 #include "crashreel/renderer/paint_order.hpp"
 #include "crashreel/renderer/projection/clipping.hpp"
+#include "crashreel/scenes/geometry/bounds.hpp"
+#include "crashreel/scenes/geometry/index_in.hpp"
 #include "crashreel/scenes/geometry/offsets.hpp"
 #include "crashreel/scenes/geometry/texture.hpp"
+#include "crashreel/scenes/terrain/facets.hpp"
 
 namespace crashreel {
 namespace {
 
 constexpr double layer_gap = 0.003;
-
-template <class Points>
-Box3 flat_box(const Points& points) {
-  Box3 box;
-  for (const Vec2& point : points) box.extend(at_height(point, 0));
-  return box;
-}
-
-std::array<Vec2, 3> face_in_plan(const Tin& tin, std::size_t face) {
-  const auto& [a, b, c] = tin.triangles[face];
-  return {in_plan(tin.points[a]), in_plan(tin.points[b]), in_plan(tin.points[c])};
-}
 
 /// The part of `subject` within a convex, anticlockwise outline.
 Ring clipped_to_convex(std::span<const Vec2> subject, std::span<const Vec2> outline) {
@@ -87,7 +78,7 @@ void join_equal_points(Mesh& mesh) {
 std::vector<std::vector<Polygon>> uncovered(std::span<const Decal* const> order,
                                             std::span<const int> levels) {
   std::vector<Box3> boxes;
-  for (const Decal* decal : order) boxes.push_back(flat_box(decal->polygon.outline));
+  for (const Decal* decal : order) boxes.push_back(box_at_zero(decal->polygon.outline));
   const BoxTree tree(boxes);
   std::vector<std::vector<Polygon>> shown(order.size());
   tbb::parallel_for(std::size_t{0}, order.size(), [&](std::size_t i) {
@@ -112,7 +103,7 @@ GroundMeshes::GroundMeshes(const Site& site, const Box2& window)
       aerial_(site.aerial ? aerial_texture(*site.aerial, site.ground_color) : nullptr) {
   std::vector<Box3> boxes;
   for (std::size_t face = 0; face < tin_->triangles.size(); ++face) {
-    boxes.push_back(flat_box(face_in_plan(*tin_, face)));
+    boxes.push_back(box_at_zero(plan_of(*tin_, face)));
   }
   faces_ = BoxTree(boxes);
 }
@@ -120,7 +111,7 @@ GroundMeshes::GroundMeshes(const Site& site, const Box2& window)
 // `outline` is convex, and lies within the face.
 void GroundMeshes::add_piece(Mesh& mesh, std::uint32_t face, std::span<const Vec2> outline,
                              double lift) const {
-  const std::array<Vec2, 3> plan = face_in_plan(*tin_, face);
+  const std::array<Vec2, 3> plan = plan_of(*tin_, face);
   const double area = cross(plan[1] - plan[0], plan[2] - plan[0]);
   if (outline.size() < 3 || !(area > 0)) return;
   const auto first = static_cast<std::uint32_t>(mesh.points.size());
@@ -149,7 +140,7 @@ MeshPtr GroundMeshes::ground(bool surveyed) const {
   for (std::size_t face = surveyed ? 0 : count; face < (surveyed ? count : tin_->triangles.size());
        ++face) {
     add_piece(mesh, static_cast<std::uint32_t>(face),
-              clipped_to_convex(face_in_plan(*tin_, face), window_), 0);
+              clipped_to_convex(plan_of(*tin_, face), window_), 0);
   }
   mesh.material_of.resize(mesh.triangles.size());
   join_equal_points(mesh);
@@ -176,7 +167,7 @@ std::vector<std::uint32_t> GroundMeshes::faces_near(const Ring& convex) const {
     const Ring piece = std::move(pieces.back());
     pieces.pop_back();
     if (piece.size() < 3) continue;
-    const Box3 box = flat_box(piece);
+    const Box3 box = box_at_zero(piece);
     if (box.sizes().x() * box.sizes().y() < 16 + 4 * signed_area(piece)) {
       const std::vector<std::uint32_t> faces = faces_.meeting(box);
       found.insert(found.end(), faces.begin(), faces.end());
@@ -199,7 +190,7 @@ void GroundMeshes::drape(Mesh& mesh, const Polygon& polygon, double lift) const 
   for (const auto& [a, b, c] : triangulate(polygon)) {
     const Ring piece = clipped_to_convex(std::array{points[a], points[b], points[c]}, window_);
     for (const std::uint32_t face : faces_near(piece)) {
-      add_piece(mesh, face, clipped_to_convex(piece, face_in_plan(*tin_, face)), lift);
+      add_piece(mesh, face, clipped_to_convex(piece, plan_of(*tin_, face)), lift);
     }
   }
 }
@@ -214,10 +205,7 @@ MeshPtr GroundMeshes::paint(std::span<const Decal> decals, double lift) const {
   Mesh mesh;
   for (std::size_t i = 0; i < order.size(); ++i) {
     for (const Polygon& polygon : shown[i]) drape(mesh, polygon, lift + levels[i] * layer_gap);
-    const Material material{order[i]->color};
-    const auto index = std::ranges::find(mesh.materials, material) - mesh.materials.begin();
-    if (index == std::ssize(mesh.materials)) mesh.materials.push_back(material);
-    mesh.material_of.resize(mesh.triangles.size(), static_cast<std::uint16_t>(index));
+    mesh.material_of.resize(mesh.triangles.size(), index_in(mesh.materials, {order[i]->color}));
   }
   join_equal_points(mesh);
   return std::make_shared<Mesh>(std::move(mesh));

@@ -16,7 +16,7 @@ namespace {
 using Words = std::vector<std::string_view>;
 
 // Reads a text line by line. Its errors name the last line read.
-struct MeshText {
+struct StlText {
   std::string_view rest;
   Source place;
 
@@ -51,7 +51,10 @@ struct MeshText {
   }
 };
 
-void check_stl(MeshText text) {
+}  // namespace
+
+void check_stl_complete(std::string_view bytes, const std::string& file) {
+  StlText text{bytes, {file}};
   constexpr std::size_t head = 84;
   constexpr std::size_t facet = 50;
   std::uint32_t facets = 0;
@@ -64,12 +67,6 @@ void check_stl(MeshText text) {
   }
   text.place.line = 0;
   if (!ended) text.fail("the file is cut short, or is not STL");
-}
-
-}  // namespace
-
-void check_stl_complete(std::string_view bytes, const std::string& file) {
-  check_stl({bytes, {file}});
 }
 
 }  // namespace crashreel

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "crashreel/formats/tables/text.hpp"
+#include "crashreel/scenes/geometry/index_in.hpp"
 
 namespace crashreel {
 namespace {
@@ -13,13 +14,12 @@ namespace {
 template <class Item>
 std::uint16_t add_once(std::vector<Item>& list, const Item& item, std::string_view kind,
                        const Source& file) {
-  auto found = std::ranges::find(list, item);
-  if (found == list.end()) found = list.insert(found, item);
+  const std::uint16_t index = index_in(list, item);
   if (list.size() > max_model_materials) {
     throw Error(file, fmt::format("the model has over {} {}", max_model_materials, kind),
                 "Merge them, and export it again.");
   }
-  return static_cast<std::uint16_t>(found - list.begin());
+  return index;
 }
 
 }  // namespace

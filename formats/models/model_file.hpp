@@ -40,8 +40,8 @@ Eigen::Affine3d upright_turn(UpAxis up, bool is_map);
 /// A photographed mesh is left unfinished, since it will be cut into pieces.
 ModelFile finish_model(ImportedMesh imported, bool photographed = false);
 
-/// A vehicle's model. `front` is the way
-/// that it faces, in the file's axes. Without it, one that lies across the usual way is turned.
+/// A vehicle's model. `front` is the way that it faces, in the file's axes. Without it, one that
+/// lies across the usual way is turned.
 ModelFile read_model(const std::filesystem::path& path, const Source& named_at = {},
                      std::optional<UpAxis> up = {}, std::optional<Vec3> front = {});
 

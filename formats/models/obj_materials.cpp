@@ -4,7 +4,6 @@
 
 #include "crashreel/formats/files/input_file.hpp"
 #include "crashreel/formats/tables/cells.hpp"
-#include "crashreel/formats/tables/number.hpp"
 #include "crashreel/formats/tables/text.hpp"
 #include "crashreel/formats/terrain/words.hpp"
 
@@ -17,8 +16,7 @@ std::vector<float> take_numbers(std::string_view& text, std::size_t most) {
   for (std::size_t line = 0; numbers.size() < most;) {
     std::string_view rest = text;
     const std::string_view word = take_word(rest, line);
-    const std::optional<double> number =
-        parse_number(word, word.find(',') < word.size() ? ',' : '.');
+    const std::optional<double> number = number_with_any_mark(word);
     if (!number) break;
     numbers.push_back(static_cast<float>(std::clamp(*number, -1e9, 1e9)));
     text = rest;

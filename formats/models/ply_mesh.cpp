@@ -10,6 +10,7 @@
 #include "crashreel/formats/tables/cells.hpp"
 #include "crashreel/formats/tables/text.hpp"
 #include "crashreel/formats/terrain/words.hpp"
+#include "crashreel/scenes/geometry/bounds.hpp"
 #include "crashreel/scenes/geometry/mesh_colors.hpp"
 
 namespace crashreel {
@@ -66,9 +67,7 @@ class PlyMeshReader {
       if (element == "vertex") return point_reader(columns);
       return element == "face" ? face_reader(columns) : TakePlyRow();
     });
-    Box3 bounds;
-    for (const Vec3& point : mesh_.points) bounds.extend(point);
-    if (single_precision_) check_single_precision(bounds, file_);
+    if (single_precision_) check_single_precision(bounding_box(mesh_.points), file_);
   }
 
  private:

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "crashreel/scenes/geometry/bounds.hpp"
 #include "crashreel/scenes/geometry/distances.hpp"
 #include "crashreel/scenes/roadside/markings.hpp"
 
@@ -14,12 +15,30 @@ Vec2 leg_in_plan(std::span<const Vec3> line, std::size_t leg) {
   return in_plan(line[leg + 1] - line[leg]);
 }
 
-MarkingKind arrow_for(const Turns& turns) {
-  using enum MarkingKind;
-  if (turns.left && turns.right) return turns.ahead ? arrow_all : arrow_left_right;
-  if (turns.left) return turns.ahead ? arrow_ahead_left : arrow_left;
-  if (turns.right) return turns.ahead ? arrow_ahead_right : arrow_right;
-  return arrow;
+// The height of the line where it is nearest to `place`.
+double height_beside(std::span<const Vec3> line, const Vec2& place) {
+  double least = HUGE_VAL;
+  double height = line[0].z();
+  for (std::size_t leg = 0; leg + 1 < line.size(); ++leg) {
+    const Vec2 start = in_plan(line[leg]);
+    const Vec2 nearest = nearest_on_segment(place, start, in_plan(line[leg + 1]));
+    if ((nearest - place).squaredNorm() >= least) continue;
+    least = (nearest - place).squaredNorm();
+    const double share = (nearest - start).norm() / std::max(leg_in_plan(line, leg).norm(), 1e-9);
+    height = std::lerp(line[leg].z(), line[leg + 1].z(), share);
+  }
+  return height;
+}
+
+// Paints a marking from one point to another, at the heights of `surface`.
+void add_painted_marking(NetworkRoad& road, MarkingSpec marking, const Vec3& from, const Vec3& to,
+                         std::span<const Vec3> surface, Traffic traffic) {
+  if (in_plan(to - from).norm() < 0.5) return;
+  marking.path = {in_plan(from), in_plan(to)};
+  marking.source = road.source;
+  for (const Polygon& shape : marking_shapes(marking, traffic)) {
+    road.shapes.push_back({at_heights_of(surface, shape.outline)});
+  }
 }
 
 }  // namespace
@@ -62,6 +81,13 @@ CenterLine part_between(const CenterLine& line, double from, double to) {
   return part;
 }
 
+CenterLine lengthened(CenterLine line, double distance) {
+  const Vec3 end = place_along(line, length_in_plan(line) + distance).point;
+  line.front() = place_along(line, -distance).point;
+  line.back() = end;
+  return line;
+}
+
 CenterLine shifted_left(const CenterLine& line, double left) {
   CenterLine shifted = line;
   for (std::size_t i = 0; i < line.size(); ++i) {
@@ -77,20 +103,6 @@ CenterLine shifted_left(const CenterLine& line, double left) {
 std::optional<Vec2> crossing_shares(const Vec2& a, const Vec2& b, const Vec2& c, const Vec2& d) {
   const Vec2 shares = Vec2(cross(c - a, d - c), cross(c - a, b - a)) / cross(b - a, d - c);
   return (shares.array() >= 0 && shares.array() <= 1).all() ? std::optional(shares) : std::nullopt;
-}
-
-double height_beside(std::span<const Vec3> line, const Vec2& place) {
-  double least = HUGE_VAL;
-  double height = line[0].z();
-  for (std::size_t leg = 0; leg + 1 < line.size(); ++leg) {
-    const Vec2 start = in_plan(line[leg]);
-    const Vec2 nearest = nearest_on_segment(place, start, in_plan(line[leg + 1]));
-    if ((nearest - place).squaredNorm() >= least) continue;
-    least = (nearest - place).squaredNorm();
-    const double share = (nearest - start).norm() / std::max(leg_in_plan(line, leg).norm(), 1e-9);
-    height = std::lerp(line[leg].z(), line[leg + 1].z(), share);
-  }
-  return height;
 }
 
 std::vector<Vec3> at_heights_of(std::span<const Vec3> line, std::span<const Vec2> places) {
@@ -124,16 +136,6 @@ void add_line_mark(NetworkRoad& road, CenterLine line, bool dashed) {
   road.marks.push_back(std::move(mark));
 }
 
-void add_painted_marking(NetworkRoad& road, MarkingSpec marking, const Vec3& from, const Vec3& to,
-                         std::span<const Vec3> surface, Traffic traffic) {
-  if (in_plan(to - from).norm() < 0.5) return;
-  marking.path = {in_plan(from), in_plan(to)};
-  marking.source = road.source;
-  for (const Polygon& shape : marking_shapes(marking, traffic)) {
-    road.shapes.push_back({at_heights_of(surface, shape.outline)});
-  }
-}
-
 void add_crossing(NetworkRoad& road, const CenterLine& across, double width, bool zebra,
                   Traffic traffic) {
   if (zebra) {
@@ -154,6 +156,14 @@ void add_holding_line(NetworkRoad& road, const CenterLine& lane, double left, do
       stop ? MarkingSpec{.width = 0.3} : MarkingSpec{.kind = MarkingKind::give_way};
   const double back = stop ? -0.15 : 0;
   add_painted_marking(road, marking, end.moved(back, left), end.moved(back, right), lane, traffic);
+}
+
+MarkingKind arrow_for(const Turns& turns) {
+  using enum MarkingKind;
+  if (turns.left && turns.right) return turns.ahead ? arrow_all : arrow_left_right;
+  if (turns.left) return turns.ahead ? arrow_ahead_left : arrow_left;
+  if (turns.right) return turns.ahead ? arrow_ahead_right : arrow_right;
+  return arrow;
 }
 
 void add_lane_arrow(NetworkRoad& road, const CenterLine& lane, Turns turns, Traffic traffic) {
@@ -182,8 +192,7 @@ PavedPlaces::PavedPlaces(const RoadNetwork& network, Paving least) {
   const auto add = [&](const NetworkRoad& road, const std::vector<Vec3>& outline) {
     owners_.push_back(&road);
     pieces_.push_back({plan_of(outline)});
-    Box3& box = boxes.emplace_back();
-    for (const Vec3& point : outline) box.extend(point);
+    boxes.push_back(bounding_box(outline));
   };
   for (const NetworkRoad& road : network.roads) {
     for (const PavedArea& area : road.areas) {

@@ -38,14 +38,14 @@ LinePlace place_along(const CenterLine& line, double distance);
 /// Empty if the two distances are within 5 cm of each other, or in the wrong order.
 CenterLine part_between(const CenterLine& line, double from, double to);
 
+/// The line with each end moved outward by `distance`.
+CenterLine lengthened(CenterLine line, double distance);
+
 /// A point at `left` of each of the line's, with mitred corners.
 CenterLine shifted_left(const CenterLine& line, double left);
 
 /// The share of the way along each of two segments at which they cross, if they do.
 std::optional<Vec2> crossing_shares(const Vec2& a, const Vec2& b, const Vec2& c, const Vec2& d);
-
-/// The height of the line where it is nearest to `place`.
-double height_beside(std::span<const Vec3> line, const Vec2& place);
 
 /// Each place at the height of the line beside it.
 std::vector<Vec3> at_heights_of(std::span<const Vec3> line, std::span<const Vec2> places);
@@ -54,10 +54,6 @@ std::vector<Vec2> plan_of(std::span<const Vec3> line);
 
 /// Does nothing for an empty line.
 void add_line_mark(NetworkRoad& road, CenterLine line, bool dashed);
-
-/// Paints a marking from one point to another, at the heights of `surface`.
-void add_painted_marking(NetworkRoad& road, MarkingSpec marking, const Vec3& from, const Vec3& to,
-                         std::span<const Vec3> surface, Traffic traffic);
 
 /// Zebra bars, or else a broken line along each side.
 void add_crossing(NetworkRoad& road, const CenterLine& across, double width, bool zebra,
@@ -72,6 +68,8 @@ struct Turns {
   bool ahead = false;
   bool right = false;
 };
+
+MarkingKind arrow_for(const Turns& turns);
 
 /// An arrow shortly before the lane's end, if it is long enough and has any turn.
 void add_lane_arrow(NetworkRoad& road, const CenterLine& lane, Turns turns, Traffic traffic);

@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include "crashreel/scenes/geometry/bounds.hpp"
+
 namespace crashreel {
 namespace {
 
@@ -59,12 +61,6 @@ void for_each_standing_thing(SiteLayout& layout, const Visit& visit) {
   }
 }
 
-Box2 box_around(const std::vector<Vec3>& points) {
-  Box2 box;
-  for (const Vec3& point : points) box.extend(in_plan(point));
-  return box;
-}
-
 }  // namespace
 
 MapFrame frame_of(const NetworkFile& file) {
@@ -88,7 +84,7 @@ void bring_network_to_map(NetworkFile& file, const MapFrame& frame, SceneMap& ma
     feet.push_back(at_height(place, 0));
     headings.push_back(heading);
   });
-  const Box2 before = box_around(points).merged(box_around(feet));
+  const Box2 before = plan_box(points).merged(plan_box(feet));
   if (before.isEmpty()) return;
   if (!map.admit(frame, before.center())) {
     if (frame.origin_degrees) file.notes.front() += "; in " + frame_name(frame);
@@ -107,7 +103,7 @@ void bring_network_to_map(NetworkFile& file, const MapFrame& frame, SceneMap& ma
     heading = headings[next++];
   });
   // Nothing is logged in the x and y that were made up for a map in degrees.
-  if (!frame.origin_degrees) map.moved_networks.push_back({frame, before, box_around(points)});
+  if (!frame.origin_degrees) map.moved_networks.push_back({frame, before, plan_box(points)});
   file.notes.front() += "; " + map.conversion_words(frame);
 }
 

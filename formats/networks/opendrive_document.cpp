@@ -38,7 +38,7 @@ void Document::refuse(Node node, const std::string& problem, const std::string& 
   throw Error(source_of(node), problem, cure);
 }
 
-void Document::spend(double points, Node node) {
+void Document::count_points(double points, Node node) {
   points_ += points;
   if (points_ <= most_points) return;
   refuse(node, "the network needs more than the limit of 50 million points",

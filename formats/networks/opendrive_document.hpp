@@ -33,7 +33,7 @@ class Document : public XmlFile {
   [[noreturn]] void refuse(Node node, const std::string& problem, const std::string& cure);
 
   /// Counts points that were computed for `node`, and refuses a file that needs too many.
-  void spend(double points, Node node);
+  void count_points(double points, Node node);
 
   bool dashes_assumed = false;  ///< Whether a broken line was drawn that states no lengths.
 

@@ -116,7 +116,7 @@ void lay_out_columns(Document& file, Stretch& stretch) {
         const auto columns = std::ranges::find(stretch.lanes, span.lane, &LaneColumns::lane);
         if (columns == stretch.lanes.end()) continue;
         columns->strips = std::max(columns->strips, strips_across(stretch.road, s, span));
-        file.spend(static_cast<double>(columns->strips), stretch.section.node);
+        file.count_points(static_cast<double>(columns->strips), stretch.section.node);
       }
     }
   }

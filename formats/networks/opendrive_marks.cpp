@@ -137,7 +137,7 @@ void add_marks(Document& file, const LaneRecord& lane, const LaneEdge& edge,
         const double finish = std::min(start + line.dash, to);
         if (finish - begin < 0.01) return;
         marks.push_back(dash_between(edge, line, sway, begin, finish));
-        file.spend(static_cast<double>(marks.back().points.size()), mark->node);
+        file.count_points(static_cast<double>(marks.back().points.size()), mark->node);
       };
       if (line.gap == 0) {
         add_dash(line.first);
@@ -147,7 +147,7 @@ void add_marks(Document& file, const LaneRecord& lane, const LaneEdge& edge,
       const double start =
           line.first < from ? from - std::fmod(from - line.first, period) : line.first;
       const double count = std::max(std::ceil((to - start) / period), 0.0);
-      file.spend(4 * count, mark->node);
+      file.count_points(4 * count, mark->node);
       for (int dash = 0; dash < count; ++dash) add_dash(start + dash * period);
     }
   }

@@ -5,6 +5,7 @@
 #include <memory>
 #include <utility>
 
+#include "crashreel/formats/networks/center_lines.hpp"
 #include "crashreel/formats/networks/opendrive_marks.hpp"
 #include "crashreel/formats/networks/opendrive_roadside.hpp"
 #include "crashreel/formats/networks/opendrive_sampling.hpp"
@@ -75,12 +76,6 @@ double length_in_name(std::string_view name) {
   return 0;
 }
 
-Ring plan_of(const std::vector<Vec3>& corners) {
-  Ring ring;
-  for (const Vec3& corner : corners) ring.push_back(in_plan(corner));
-  return ring;
-}
-
 struct Outline {
   std::vector<Vec3> corners{};  ///< On the road's surface.
   std::map<std::string_view, Vec3> by_id{};
@@ -113,7 +108,7 @@ class ObjectReader {
         continue;
       }
       const double count = std::max(std::floor((last - from.s) / distance + 1e-6) + 1, 0.0);
-      file_.spend(40 * count, repeat);
+      file_.count_points(40 * count, repeat);
       for (int index = 0; index < count; ++index) {
         add(instance_between(from, to, from.s + index * distance));
       }
@@ -148,7 +143,7 @@ class ObjectReader {
       }
     }
     std::vector<Vec3>& corners = outline.corners;
-    file_.spend(static_cast<double>(corners.size()), node);
+    file_.count_points(static_cast<double>(corners.size()), node);
     if (corners.size() > 2 && (corners.front() - corners.back()).norm() < 1e-3) corners.pop_back();
     if (outline.height == 0) outline.height = at.height;
     return outline;
@@ -228,7 +223,7 @@ class ObjectReader {
 
   void add_prop(const Instance& at, PropKind kind) {
     PropSpec prop{
-        .kind = kind, .at = roadside_.foot(at.s, at.t), .source = roadside_.counted(node_)};
+        .kind = kind, .at = roadside_.foot(at.s, at.t), .source = roadside_.count_object(node_)};
     if (at.height > 0) prop.height = std::clamp(at.height, 0.05, 200.0);
     layout_.props.push_back(std::move(prop));
   }
@@ -245,13 +240,13 @@ class ObjectReader {
                               : rectangle_section(middle - half, middle + half),
                 at.z_offset, at.z_offset + at.height, {color});
       mesh = std::make_shared<Mesh>(finish_mesh(std::move(block)));
-      file_.spend(200, node_);
+      file_.count_points(200, node_);
     }
     layout_.models.push_back({.name = name,
                               .mesh = mesh,
                               .at = roadside_.foot(at.s, at.t),
                               .heading = roadside_.road.frame_at(at.s).heading + heading_,
-                              .source = roadside_.counted(node_)});
+                              .source = roadside_.count_object(node_)});
   }
 
   void add_post(Instance at) {
@@ -265,7 +260,7 @@ class ObjectReader {
     const double height = at.height > 0 ? at.height : length_in_name(text_of(node_, "name"));
     if (height < 2 || height > 100 || at.z_offset > 1) return add_post(at);
     LampSpec lamp{
-        .at = roadside_.foot(at.s, at.t), .post = true, .source = roadside_.counted(node_)};
+        .at = roadside_.foot(at.s, at.t), .post = true, .source = roadside_.count_object(node_)};
     if (lamp.at.z) {
       *lamp.at.z += at.z_offset + height;
     } else {
@@ -283,7 +278,7 @@ class ObjectReader {
 
   void add_solid(const Instance& at, const Outline& outline) {
     SolidSpec solid{
-        .name = "obstacle", .height = outline.height, .source = roadside_.counted(node_)};
+        .name = "obstacle", .height = outline.height, .source = roadside_.count_object(node_)};
     const std::optional<double> z = roadside_.foot(at.s, at.t).z;
     for (const Vec3& corner : outline.corners) solid.outline.push_back({in_plan(corner), z});
     if (description_.has({"building"})) {
@@ -347,7 +342,7 @@ class ObjectReader {
 
   void add_barrier(std::vector<SitePoint> path, const Instance& size) {
     BarrierSpec barrier{
-        .path = std::move(path), .faces_left = size.t < 0, .source = roadside_.counted(node_)};
+        .path = std::move(path), .faces_left = size.t < 0, .source = roadside_.count_object(node_)};
     const double bottom = std::clamp(size.z_offset, -20.0, 20.0);
     const double height = std::min(size.height, 50.0);
     const double half = std::min(size.width / 2, 50.0);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <optional>
 
+#include "crashreel/formats/networks/center_lines.hpp"
 #include "crashreel/formats/tables/text.hpp"
 #include "crashreel/scenes/roadside/markings.hpp"
 
@@ -22,10 +23,8 @@ std::optional<MarkingKind> arrow_kind(const Description& description) {
   if (description.has({"merge"}) && left != right) {
     return left ? MarkingKind::arrow_merge_left : MarkingKind::arrow_merge_right;
   }
-  if (left && right) return ahead ? MarkingKind::arrow_all : MarkingKind::arrow_left_right;
-  if (left) return ahead ? MarkingKind::arrow_ahead_left : MarkingKind::arrow_left;
-  if (right) return ahead ? MarkingKind::arrow_ahead_right : MarkingKind::arrow_right;
-  return ahead ? std::optional(MarkingKind::arrow) : std::nullopt;
+  if (!left && !ahead && !right) return {};
+  return arrow_for({left, ahead, right});
 }
 
 }  // namespace
@@ -75,7 +74,7 @@ void Roadside::paint_zebra(std::vector<Vec3> corners) {
   const auto side = [&](std::size_t first) { return (corners[first + 1] - corners[first]).norm(); };
   if (side(0) < side(1)) std::ranges::rotate(corners, corners.begin() + 1);
   const double bars = std::max(std::round(side(0) / (2 * zebra_bar)), 1.0);
-  file.spend(4 * bars, road.node);
+  file.count_points(4 * bars, road.node);
   const auto between = [&](std::size_t from, std::size_t to, double bar) -> Vec3 {
     return corners[from] + (corners[to] - corners[from]) * bar / bars;
   };
@@ -101,7 +100,7 @@ bool Roadside::paint_arrow(const Description& description, const Vec2& s_and_t, 
   return true;
 }
 
-Source Roadside::counted(Node node) const {
+Source Roadside::count_object(Node node) const {
   const SiteLayout& layout = result.layout;
   if (layout.props.size() + layout.models.size() + layout.solids.size() + layout.lamps.size() >=
       most_objects) {

@@ -55,7 +55,7 @@ struct Roadside {
 
   void leave_out(const std::string& noun) const { ++result.network.not_drawn[noun]; }
   /// Counts an object toward the limit, and returns its line.
-  [[nodiscard]] Source counted(Node node) const;
+  [[nodiscard]] Source count_object(Node node) const;
 };
 
 bool keeps_left(const Road& road);

@@ -57,7 +57,7 @@ struct Sampler {
 
   Station checked(double s) {
     Station station = station_at(s);
-    file.spend(static_cast<double>(station.points.size()), node);
+    file.count_points(static_cast<double>(station.points.size()), node);
     for (const Vec3& point : station.points) {
       if (point.allFinite() && in_plan(point).norm() < 1e8 && std::abs(point.z()) < 1e5 &&
           (point - station.points.front()).norm() < 2000) {

@@ -105,7 +105,7 @@ void add_sign(Roadside& roadside, Node signal, const SignalPlace& place) {
                 .at = place.foot,
                 .heading = place.facing,
                 .face = face_of(roadside.file, signal, Description(signal)),
-                .source = roadside.counted(signal)};
+                .source = roadside.count_object(signal)};
   if (top > 1) sign.height = std::min(top, 20.0);
   if (sign.face.empty()) {
     roadside.leave_out("sign face");
@@ -122,7 +122,7 @@ void add_head(Roadside& roadside, Node signal, const SignalPlace& place, std::ve
   SignalSpec head{.in_overlay = false,
                   .at = place.foot,
                   .heading = place.facing,
-                  .source = roadside.counted(signal)};
+                  .source = roadside.count_object(signal)};
   if (middle > 1.5) head.height = std::min(middle, 15.0);
   const bool in_junction = !junction_of(roadside.road).empty();
   head.post = !place.overhead;

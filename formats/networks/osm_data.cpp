@@ -7,20 +7,16 @@
 #include <cmath>
 
 #include "crashreel/formats/files/module.hpp"
-#include "crashreel/formats/tables/number.hpp"
 #include "crashreel/formats/tables/text.hpp"
 #include "crashreel/formats/tables/xml_file.hpp"
 #include "crashreel/formats/terrain/map_units.hpp"
+#include "crashreel/formats/terrain/words.hpp"
 
 namespace crashreel {
 namespace {
 
 constexpr std::size_t most_osm_elements = 2'000'000;
 constexpr std::size_t most_osm_references = 5'000'000;
-
-std::optional<double> osm_number(std::string_view text) {
-  return parse_number(text, text.find(',') != text.npos ? ',' : '.');
-}
 
 std::optional<double> if_within(std::optional<double> value, double least, double most) {
   return value && *value >= least && *value <= most ? value : std::nullopt;
@@ -122,18 +118,19 @@ bool OsmTags::has(std::string_view key) const {
 
 std::optional<double> OsmTags::number(std::string_view key, double least, double most) const {
   const std::string_view text = (*this)[key];
-  return if_within(osm_number(text.substr(0, text.find(';'))), least, most);
+  return if_within(number_with_any_mark(text.substr(0, text.find(';'))), least, most);
 }
 
 std::optional<double> OsmTags::length(std::string_view key, double least, double most) const {
   std::string_view text = (*this)[key];
   text = trimmed(text.substr(0, text.find(';')));
   const std::size_t end = std::min(text.find_first_not_of("0123456789.,"), text.size());
-  std::optional<double> size = osm_number(text.substr(0, end));
+  std::optional<double> size = number_with_any_mark(text.substr(0, end));
   const std::string_view unit = trimmed(text.substr(end));
   if (!size) return {};
   if (unit.starts_with('\'')) {
-    size = foot * (*size + osm_number(unit.substr(1, unit.find('"') - 1)).value_or(0) / 12);
+    size =
+        foot * (*size + number_with_any_mark(unit.substr(1, unit.find('"') - 1)).value_or(0) / 12);
   } else if (unit == "ft" || unit == "feet") {
     *size *= foot;
   } else if (!unit.empty() && unit != "m" && !unit.starts_with("met")) {

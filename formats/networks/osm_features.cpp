@@ -10,8 +10,9 @@
 #include <map>
 #include <utility>
 
-#include "crashreel/formats/networks/center_lines.hpp"
 #include "crashreel/formats/networks/osm.hpp"
+#include "crashreel/scenes/geometry/bounds.hpp"
+#include "crashreel/scenes/geometry/box_tree.hpp"
 #include "crashreel/scenes/geometry/offsets.hpp"
 #include "crashreel/scenes/roads/surface_colors.hpp"
 
@@ -212,16 +213,12 @@ class OsmFeatures {
                   static_cast<std::size_t>(cover - land_covers.begin()));
       }
     }
-    if (!is_built && cover->color == osm_water_color) ++waters_;
+    if (!is_built && cover->surface == SurfaceKind::water) ++waters_;
   }
 
   // A part has the look of its building, and takes its place.
   void add_buildings() {
-    const auto box_of = [](const OsmOutline& one) {
-      Box3 box;
-      for (const Vec2& corner : one.polygon.outline) box.extend(at_height(corner, 0));
-      return box;
-    };
+    const auto box_of = [](const OsmOutline& one) { return box_at_zero(one.polygon.outline); };
     std::vector<Box3> boxes(parts_.size());
     std::ranges::transform(parts_, boxes.begin(), box_of);
     const BoxTree tree(boxes);

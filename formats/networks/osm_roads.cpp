@@ -18,9 +18,7 @@ void pave_street(const Street& street, NetworkRoad& road) {
   const StreetSection& section = street.section;
   // Streets overlap a little end to end, so that rounding opens no crack between them.
   const double overlap = section.kind == StreetSection::Kind::road ? 0.02 : section.width / 4;
-  CenterLine line = street.line;
-  line.front() = place_along(street.line, -overlap).point;
-  line.back() = place_along(street.line, length_in_plan(street.line) + overlap).point;
+  const CenterLine line = lengthened(street.line, overlap);
   const double half = section.width / 2;
   const CenterLine left = shifted_left(line, half);
   const CenterLine right = shifted_left(line, -half);

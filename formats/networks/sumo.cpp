@@ -10,7 +10,6 @@
 #include <unordered_map>
 #include <utility>
 
-#include "crashreel/formats/tables/text.hpp"
 #include "crashreel/scenes/geometry/distances.hpp"
 #include "crashreel/scenes/geometry/offsets.hpp"
 
@@ -79,7 +78,7 @@ class SumoRoads {
         if (edge->function == EdgeFunction::normal && is_paved(lane)) {
           paving = std::max(paving.value_or(Paving::verge), paving_for(lane.use));
         } else if (edge->function == EdgeFunction::walking_area && lane.shape.size() > 2) {
-          for (Polygon& corner : sealed(lane.shape)) {
+          for (Polygon& corner : with_overlap(lane.shape)) {
             road.areas.push_back(
                 {Paving::sidewalk, at_heights_of(lane.shape, corner.outline), sidewalk_rise});
             corners.push_back(std::move(corner));
@@ -90,7 +89,7 @@ class SumoRoads {
     std::vector<Polygon> middle;
     if (paving && junction.shape.size() > 2) {
       // The junction's shape takes in its walking areas.
-      middle = without(sealed(junction.shape), united(corners));
+      middle = without(with_overlap(junction.shape), united(corners));
       middle = grown(grown(middle, -0.05, Corners::mitred), 0.05, Corners::mitred);
       for (const Polygon& part : middle) {
         road.areas.push_back({*paving, at_heights_of(junction.shape, part.outline),
@@ -109,7 +108,7 @@ class SumoRoads {
   }
 
  private:
-  static std::vector<Polygon> sealed(const std::vector<Vec3>& outline) {
+  static std::vector<Polygon> with_overlap(const std::vector<Vec3>& outline) {
     return grown_outline(plan_of(outline), lane_overlap);
   }
 
@@ -152,9 +151,7 @@ class SumoRoads {
   void add_lanes(const SumoEdge& edge, NetworkRoad& road) const {
     for (const SumoLane& lane : edge.lanes) {
       if (!is_paved(lane)) continue;
-      CenterLine line = lane.shape;
-      line.front() = place_along(lane.shape, -lane_overlap).point;
-      line.back() = place_along(lane.shape, length_in_plan(lane.shape) + lane_overlap).point;
+      const CenterLine line = lengthened(lane.shape, lane_overlap);
       const double half = lane.width / 2 + lane_overlap;
       road.lanes.push_back({.paving = paving_for(lane.use),
                             .left = shifted_left(line, half),

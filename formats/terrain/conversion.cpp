@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "crashreel/formats/terrain/scene_map.hpp"
+#include "crashreel/scenes/geometry/bounds.hpp"
 
 namespace crashreel {
 namespace {
@@ -43,11 +44,9 @@ void check_numbers(Survey& survey) {
   });
 }
 
-Box2 plan_bounds(Survey& survey) {
-  Box2 bounds;
-  for_each_list(survey, [&](const std::vector<Vec3>& points, bool) {
-    for (const Vec3& point : points) bounds.extend(in_plan(point));
-  });
+Box2 plan_bounds(const Survey& survey) {
+  Box2 bounds = plan_box(survey.points);
+  for (const Breakline& line : survey.breaklines) bounds.extend(plan_box(line));
   return bounds;
 }
 

@@ -5,6 +5,7 @@
 
 #include "crashreel/formats/terrain/dxf.hpp"
 #include "crashreel/formats/terrain/survey.hpp"
+#include "crashreel/scenes/geometry/bounds.hpp"
 
 namespace crashreel {
 namespace {
@@ -16,11 +17,9 @@ bool is_flat(const Polyline& line) {
 // Plan linework lies at z = 0. If all other heights are well above or below 0, it is not a contour,
 // and is dropped.
 void drop_plan_linework(Dxf& dxf, Survey& survey) {
-  Box3 levels;
-  for (const Vec3& point : survey.points) levels.extend(point);
+  Box3 levels = bounding_box(survey.points);
   for (const Polyline& line : dxf.lines) {
-    if (is_flat(line)) continue;
-    for (const Vec3& point : line.points) levels.extend(point);
+    if (!is_flat(line)) levels.extend(bounding_box(line.points));
   }
   const auto flat = std::ranges::count_if(dxf.lines, is_flat);
   const bool has_heights = levels.min().z() < 0 || levels.max().z() > 0;

@@ -7,7 +7,6 @@
 #include <pugixml.hpp>
 #include <unordered_map>
 
-#include "crashreel/formats/tables/cells.hpp"
 #include "crashreel/formats/tables/line_counter.hpp"
 #include "crashreel/formats/tables/text.hpp"
 #include "crashreel/formats/tables/units.hpp"

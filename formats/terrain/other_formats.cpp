@@ -8,7 +8,6 @@
 #include <string_view>
 
 #include "crashreel/formats/files/input_file.hpp"
-#include "crashreel/formats/tables/cells.hpp"
 #include "crashreel/formats/tables/text.hpp"
 #include "crashreel/scenes/error.hpp"
 

@@ -32,10 +32,7 @@ constexpr const char* order_cure =
 std::optional<PointColumns> columns_named(const Table& table, const ColumnNames& names) {
   PointColumns columns{};
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    std::optional<std::size_t> found;
-    for (const std::string_view name : words_of(names[axis])) {
-      if (!found) found = find_column(table, name);
-    }
+    const std::optional<std::size_t> found = find_any_column(table, names[axis]);
     if (!found) return {};
     columns[axis] = *found;
   }
@@ -105,6 +102,13 @@ bool counts_upward(const std::vector<double>& numbers) {
 }
 
 }  // namespace
+
+std::optional<std::size_t> find_any_column(const Table& table, std::string_view names) {
+  for (const std::string_view name : words_of(names)) {
+    if (const auto found = find_column(table, name)) return found;
+  }
+  return {};
+}
 
 std::optional<PointColumns> named_point_columns(const Table& table, MapUnits& units) {
   if (const auto named = columns_named(table, plan_names)) return named;

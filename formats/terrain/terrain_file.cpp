@@ -14,6 +14,7 @@
 #include "crashreel/formats/terrain/survey.hpp"
 #include "crashreel/formats/terrain/voids.hpp"
 #include "crashreel/formats/terrain/warnings.hpp"
+#include "crashreel/scenes/geometry/bounds.hpp"
 #include "crashreel/scenes/terrain/facets.hpp"
 
 namespace crashreel {
@@ -78,12 +79,9 @@ void convert_breaklines(Survey& lines, const TerrainOptions& options, const Terr
 }
 
 void note_if_astray(Survey& lines, const std::vector<Vec3>& surveyed) {
-  Box2 survey;
+  const Box2 survey = plan_box(surveyed);
   Box2 reach;
-  for (const Vec3& point : surveyed) survey.extend(in_plan(point));
-  for (const Breakline& line : lines.breaklines) {
-    for (const Vec3& point : line) reach.extend(in_plan(point));
-  }
+  for (const Breakline& line : lines.breaklines) reach.extend(plan_box(line));
   if (survey.isEmpty() || survey.intersects(reach)) return;
   lines.note(0, "every line lies off the survey; check that both have the same units and origin");
 }

@@ -21,6 +21,10 @@ std::string_view take_word(std::string_view& text, std::size_t& line) {
   return word;
 }
 
+std::optional<double> number_with_any_mark(std::string_view word) {
+  return parse_number(word, word.find(',') != word.npos ? ',' : '.');
+}
+
 double finite_number(std::string_view word, const std::string& file, std::size_t line) {
   if (const std::optional<double> value = parse_number(word)) return *value;
   throw Error({file, line},

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -8,6 +9,9 @@ namespace crashreel {
 
 /// Removes the first word from `text`, and returns it. Adds the line feeds passed to `line`.
 std::string_view take_word(std::string_view& text, std::size_t& line);
+
+/// For a file with no thousands, whose decimal mark is that of whoever wrote it.
+std::optional<double> number_with_any_mark(std::string_view word);
 
 /// Throws `Error` at that line if the word is anything else.
 double finite_number(std::string_view word, const std::string& file, std::size_t line);

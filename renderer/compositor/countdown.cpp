@@ -46,7 +46,7 @@ void add_countdown(OverlayLayout& layout, const Scene& scene, const OverlayState
   std::vector<Text> names;
   for (const std::size_t index : countdown.vehicles) {
     const Vehicle& vehicle = scene.vehicles[index];
-    names.push_back(layout.text(wrapped(layout.text(vehicle.name), 12 * layout.em, 1).front()));
+    names.push_back(layout.name(vehicle.name));
     name_width = std::max(name_width, width_of(names.back()));
     for (const double time : {vehicle.motion.start(), vehicle.motion.end()}) {
       number_width = std::max(number_width, width_of(distance(index, time)));

@@ -129,8 +129,7 @@ void add_legend(OverlayLayout& layout, const Scene& scene, const OverlayState& s
   std::vector<Text> names;
   double widest = 0;
   for (const Vehicle& vehicle : scene.vehicles) {
-    names.push_back(
-        layout.text(wrapped(layout.text(legend_name(vehicle)), 12 * layout.em, 1).front()));
+    names.push_back(layout.name(legend_name(vehicle)));
     widest = std::max(widest, width_of(names.back()));
   }
   const double swatch = std::round(cap_height * layout.em);

@@ -30,6 +30,11 @@ struct OverlayLayout {
     return {.text = std::move(words), .size = em, .color = ink, .bold = bold};
   }
 
+  /// A vehicle's or a signal's name, cut short if it is long.
+  [[nodiscard]] Text name(std::string words) const {
+    return text(wrapped(text(std::move(words)), 12 * em, 1).front());
+  }
+
   [[nodiscard]] Text number(std::string words) const {
     Text figures = text(std::move(words));
     figures.align = Align::right;

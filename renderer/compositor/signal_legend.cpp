@@ -39,7 +39,7 @@ void add_signal_legend(OverlayLayout& layout, const Scene& scene, const OverlayS
   double name_width = 0;
   double state_width = 0;
   for (const Signal* signal : signals) {
-    names.push_back(layout.text(wrapped(layout.text(signal->name), 12 * layout.em, 1).front()));
+    names.push_back(layout.name(signal->name));
     name_width = std::max(name_width, width_of(names.back()));
     state_width = std::max(state_width, widest_state(layout, scene, *signal));
   }

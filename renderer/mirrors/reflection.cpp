@@ -25,14 +25,12 @@ Mat3 camera_matrix(const Projection& projection) {
 
 /// For each side of a convex ring, the line whose product with (x, y, 1) is the distance inside it.
 std::vector<Vec3> sides_of_glass(const Ring& ring) {
-  double twice_area = 0;
-  for (std::size_t i = 0; i < ring.size(); ++i)
-    twice_area += cross(ring[i], ring[(i + 1) % ring.size()]);
+  const bool clockwise = signed_area(ring) < 0;
   std::vector<Vec3> sides;
   for (std::size_t i = 0; i < ring.size(); ++i) {
     const Vec2 run = ring[(i + 1) % ring.size()] - ring[i];
     if (run.norm() < 1e-6) continue;
-    const Vec2 inward = Vec2(-run.y(), run.x()).normalized() * (twice_area < 0 ? -1 : 1);
+    const Vec2 inward = Vec2(-run.y(), run.x()).normalized() * (clockwise ? -1 : 1);
     sides.push_back(at_height(inward, -inward.dot(ring[i])));
   }
   return sides;

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "crashreel/scenes/annotations/annotations.hpp"
+#include "crashreel/scenes/geometry/bounds.hpp"
 #include "crashreel/scenes/geometry/distances.hpp"
 
 namespace crashreel {
@@ -48,8 +49,7 @@ std::array<Vec2, 2> nearest_points(const Ring& first, const Ring& second) {
 
 Vec2 well_inside(const Polygon& polygon) {
   constexpr int steps = 8;
-  Box2 bounds;
-  for (const Vec2& point : polygon.outline) bounds.extend(point);
+  const Box2 bounds = bounding_box(polygon.outline);
   Vec2 best = polygon.outline.front();
   double least = 0;
   for (int i = -steps; i <= steps; ++i) {

@@ -33,7 +33,7 @@ void place_tapes(SceneSpec& spec, BuiltScene& built) {
       if (vehicle.start) {
         built.notes.push_back(integrate_motion(tape, *vehicle.start, built.scene.site->ground));
       } else if (spec.for_plots && !vehicle.path && tape["x"].empty() && !vehicle.hitch &&
-                 !vehicle.path && !vehicle.copy) {
+                 !vehicle.copy) {
         make_unplaced(tape);
         spec.compare = true;
       }

@@ -127,7 +127,7 @@ void CloudBuilder::add(std::span<const CloudPoint> points) {
       if (!(std::abs(coordinate) <= largest_coordinate)) {
         throw Error(fmt::format("a scanned point has the coordinate {} m, and the limit is {} m",
                                 coordinate, largest_coordinate),
-                    "check the scan's `units`");
+                    "Check the scan's `units`.");
       }
       const std::int64_t steps = static_cast<std::int64_t>(coordinate / cloud_grid::step +
                                                            (static_cast<double>(bias) + 0.5)) -

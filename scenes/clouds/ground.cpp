@@ -101,21 +101,23 @@ void find_lowest(const GroundGrid& grid, GroundTile& tile) {
     cells[static_cast<std::size_t>(y / 2 * tile_side + x / 2)].push_back(
         static_cast<float>(place.z()));
   });
-  tile.lowest = tile.firm = empty_cells();
+  tile.lowest = tile.supported = empty_cells();
   const auto close = static_cast<float>(0.05 + 0.1 * grid.cell_size);
   for (std::size_t i = 0; i < cells.size(); ++i) {
     std::vector<float>& heights = cells[i];
     if (heights.empty()) continue;
     std::ranges::sort(heights);
-    const auto company = std::min<std::ptrdiff_t>(std::ssize(heights) / 6, 3);
-    auto firm = heights.begin();
-    while (heights.end() - firm > company && firm[company] - *firm > close) ++firm;
-    if (heights.end() - firm <= company) firm = heights.begin();
+    const auto supporters = std::min<std::ptrdiff_t>(std::ssize(heights) / 6, 3);
+    auto supported = heights.begin();
+    while (heights.end() - supported > supporters && supported[supporters] - *supported > close)
+      ++supported;
+    if (heights.end() - supported <= supporters) supported = heights.begin();
     // No ray passes through a solid surface, so what lies under one is noise.
-    const auto level = std::upper_bound(firm, heights.end(), *firm + 2 * close) - firm;
+    const auto level =
+        std::upper_bound(supported, heights.end(), *supported + 2 * close) - supported;
     const bool solid = 2 * level > std::ssize(heights);
-    tile.firm(static_cast<Eigen::Index>(i)) = *firm;
-    tile.lowest(static_cast<Eigen::Index>(i)) = solid ? *firm : heights.front();
+    tile.supported(static_cast<Eigen::Index>(i)) = *supported;
+    tile.lowest(static_cast<Eigen::Index>(i)) = solid ? *supported : heights.front();
   }
 }
 
@@ -143,15 +145,15 @@ void filter_tiles(const GroundGrid& grid, const std::vector<GroundTile*>& tiles)
     return raster.block(at.x(), at.y(), tile_side, tile_side);
   };
   LowestHeights heights;
-  heights.lowest = heights.firm =
+  heights.lowest = heights.supported =
       empty_cells(all.sizes().x() + tile_side, all.sizes().y() + tile_side);
   for (const GroundTile* tile : near) {
     part_of(heights.lowest, *tile) = tile->lowest;
-    part_of(heights.firm, *tile) = tile->firm;
+    part_of(heights.supported, *tile) = tile->supported;
   }
   Eigen::ArrayXXf ground = filter_ground(heights, grid.cell_size);
   for (GroundTile* tile : tiles) {
-    tile->ground = tile->unclassified.empty() ? tile->firm : part_of(ground, *tile).eval();
+    tile->ground = tile->unclassified.empty() ? tile->supported : part_of(ground, *tile).eval();
   }
 }
 

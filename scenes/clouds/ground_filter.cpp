@@ -92,10 +92,10 @@ void for_each_filled(const HeightRaster& raster, const Visit& visit) {
 }
 
 HeightRaster without_low_outliers(const LowestHeights& heights, float cell) {
-  HeightRaster chosen = heights.firm;
+  HeightRaster chosen = heights.supported;
   // A lone return under a canopy is ground if those of the cells around it are at its height.
   for_each_filled(chosen, [&](RasterIndex x, RasterIndex y) {
-    if (heights.lowest(x, y) == heights.firm(x, y)) return;
+    if (heights.lowest(x, y) == heights.supported(x, y)) return;
     const Agreement around = agreement_at(heights.lowest, x, y, 2, smrf_slope * cell);
     if (3 * around.agreeing > around.filled) chosen(x, y) = heights.lowest(x, y);
   });
@@ -156,7 +156,7 @@ Eigen::ArrayXXf filter_ground(const LowestHeights& heights, double cell_size) {
       without_peaks(lowest, cell, widest_ground_window, ground_roughness, smrf_slope);
   // A puddle mirrors what is above it, as a small and sheer pit.
   ground = upside_down(without_peaks(upside_down(ground), cell, 2, 0.5F, 1));
-  grow_ground(ground, heights.firm, cell);
+  grow_ground(ground, heights.supported, cell);
   return ground;
 }
 

@@ -19,8 +19,8 @@ inline constexpr double widest_ground_window = 40;
 
 /// Heights by cell. An empty cell is infinitely high.
 struct LowestHeights {
-  Eigen::ArrayXXf lowest{};  ///< Of any point.
-  Eigen::ArrayXXf firm{};    ///< Of the lowest point that has others close above it.
+  Eigen::ArrayXXf lowest{};     ///< Of any point.
+  Eigen::ArrayXXf supported{};  ///< Of the lowest point that has others close above it.
 };
 
 /// The height of each cell that is ground, and infinity in the rest.

@@ -25,7 +25,7 @@ struct GroundTile {
   std::vector<const CloudBlock*> unclassified{};
   /// By cell, as in `LowestHeights`; and then the lowest height of each cell that is ground.
   Eigen::ArrayXXf lowest{};
-  Eigen::ArrayXXf firm{};
+  Eigen::ArrayXXf supported{};
   Eigen::ArrayXXf ground{};
   /// The ground's mean point in each quarter of a cell that has any, with the cells row by row.
   std::vector<Vec3> means{};

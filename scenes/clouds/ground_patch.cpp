@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "crashreel/scenes/clouds/ground.hpp"
+#include "crashreel/scenes/geometry/bounds.hpp"
 #include "crashreel/scenes/site.hpp"
 
 namespace crashreel {
@@ -99,8 +100,7 @@ GroundInfill patch_ground(const std::shared_ptr<const Cloud>& around,
              std::none_of(outlines.data(), &outline,
                           [&](const Polygon& earlier) { return contains(earlier, place); });
     };
-    Box2 area;
-    for (const Vec2& corner : outline.outline) area.extend(corner);
+    Box2 area = bounding_box(outline.outline);
     area = Box2(area.min().array() - 1, area.max().array() + 1)
                .intersection({in_plan(around->bounds().min()), in_plan(around->bounds().max())});
     std::vector<CloudPoint> on_ground;

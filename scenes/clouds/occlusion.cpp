@@ -56,13 +56,13 @@ bool fill_their_sphere(std::span<const Vec3> points, const Vec3& direction) {
 bool are_bunched(std::span<const Vec3> points) {
   constexpr double wide_sphere = 3;
   const double radius = points.back().norm();
-  const auto has_close_company = [&](const Vec3& point) {
+  const auto has_close_neighbour = [&](const Vec3& point) {
     return std::ranges::any_of(points, [&](const Vec3& other) {
       return &other != &point && (other - point).norm() < radius / 25;
     });
   };
   return radius > wide_sphere &&
-         6 * std::ranges::count_if(points, has_close_company) > std::ssize(points);
+         6 * std::ranges::count_if(points, has_close_neighbour) > std::ssize(points);
 }
 
 bool enclose_a_line(std::span<const Vec3> points, const Vec3& direction) {

@@ -7,18 +7,11 @@
 #include <numeric>
 #include <span>
 
+#include "crashreel/scenes/geometry/index_in.hpp"
 #include "crashreel/scenes/geometry/mesh_colors.hpp"
 
 namespace crashreel {
 namespace {
-
-// Adds the value to the list if it is not there.
-template <class Value>
-std::uint16_t index_in(std::vector<Value>& list, const Value& value) {
-  auto found = std::ranges::find(list, value);
-  if (found == list.end()) found = list.insert(found, value);
-  return static_cast<std::uint16_t>(found - list.begin());
-}
 
 std::vector<Vec3> face_normals(const Mesh& mesh) {
   std::vector<Vec3> normals;

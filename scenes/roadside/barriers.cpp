@@ -7,6 +7,7 @@
 #include <numeric>
 #include <random>
 
+#include "crashreel/scenes/geometry/bounds.hpp"
 #include "crashreel/scenes/roadside/alignment.hpp"
 #include "crashreel/scenes/roadside/barrier_designs.hpp"
 #include "crashreel/scenes/roadside/builders.hpp"
@@ -222,11 +223,9 @@ SiteObject build_barrier(const Ground& ground, const BarrierSpec& barrier,
   design.material.color = barrier.color.value_or(design.material.color);
 
   Box2 extent;
-  for (const CrossSection& rail : design.rails) {
-    for (const Vec2& point : rail.points) extent.extend(point);
-  }
+  for (const CrossSection& rail : design.rails) extent.extend(bounding_box(rail.points));
   for (const Upright& upright : design.uprights) {
-    for (const Vec2& point : upright.section.points) extent.extend(point);
+    extent.extend(bounding_box(upright.section.points));
   }
   SiteObject object{.name = barrier.name,
                     .kind = ObjectKind::barrier,

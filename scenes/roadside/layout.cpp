@@ -7,7 +7,6 @@
 #include <memory>
 #include <utility>
 
-#include "crashreel/scenes/geometry/offsets.hpp"
 #include "crashreel/scenes/roads/road_model.hpp"
 #include "crashreel/scenes/roadside/builders.hpp"
 #include "crashreel/scenes/roadside/checks.hpp"

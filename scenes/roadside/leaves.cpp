@@ -1,9 +1,10 @@
 #include "crashreel/scenes/roadside/leaves.hpp"
 
-#include <algorithm>
 #include <array>
 #include <cmath>
 #include <random>
+
+#include "crashreel/scenes/geometry/index_in.hpp"
 
 namespace crashreel {
 namespace {
@@ -16,9 +17,7 @@ std::uint16_t leaf_material(Mesh& mesh, Color foliage, std::size_t shade) {
   const Material material{
       {foliage.red * gain.red, foliage.green * gain.green, foliage.blue * gain.blue},
       Finish::foliage};
-  const auto index = std::ranges::find(mesh.materials, material) - mesh.materials.begin();
-  if (index == std::ssize(mesh.materials)) mesh.materials.push_back(material);
-  return static_cast<std::uint16_t>(index);
+  return index_in(mesh.materials, material);
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "crashreel/scenes/geometry/bounds.hpp"
 #include "crashreel/scenes/geometry/box_tree.hpp"
 #include "crashreel/scenes/geometry/offsets.hpp"
 #include "crashreel/scenes/roads/pavement.hpp"
@@ -37,9 +38,7 @@ void append(Region& region, Region more) { std::ranges::move(more, std::back_ins
 
 Box3 box_around(const Region& region) {
   Box3 box;
-  for (const Polygon& polygon : region) {
-    for (const Vec2& point : polygon.outline) box.extend(at_height(point, 0));
-  }
+  for (const Polygon& polygon : region) box.extend(box_at_zero(polygon.outline));
   return box;
 }
 

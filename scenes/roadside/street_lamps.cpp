@@ -8,6 +8,7 @@
 #include <memory>
 #include <tuple>
 
+#include "crashreel/scenes/geometry/bounds.hpp"
 #include "crashreel/scenes/geometry/box_tree.hpp"
 #include "crashreel/scenes/light/beam.hpp"
 #include "crashreel/scenes/light/daylight.hpp"
@@ -52,8 +53,7 @@ class Verges {
     for (const Decal& decal : site.decals) {
       if (decal.layer != Layer::road && decal.layer != Layer::shoulder) continue;
       paved_.push_back(&decal);
-      Box3& box = boxes.emplace_back();
-      for (const Vec2& point : decal.polygon.outline) box.extend(at_height(point, 0));
+      boxes.push_back(box_at_zero(decal.polygon.outline));
     }
     tree_ = BoxTree(boxes);
   }

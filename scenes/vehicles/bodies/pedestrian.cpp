@@ -6,7 +6,6 @@
 
 #include "crashreel/scenes/geometry/smooth_step.hpp"
 #include "crashreel/scenes/vehicles/bodies/human.hpp"
-#include "crashreel/scenes/vehicles/meshes.hpp"
 
 namespace crashreel {
 namespace {
