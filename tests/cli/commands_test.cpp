@@ -19,9 +19,7 @@ nlohmann::json inspected(std::vector<std::string> arguments) {
 
 TEST(Help, StartsWithAnExampleAndNamesOnlyWhatTheManualAndTheDocsDo) {
   const std::string manual = run_crashreel({"manual"}).out;
-  const std::string docs =
-      read_text(project_file("docs/commands.md")) + read_text(project_file("docs/sweeps.md")) +
-      read_text(project_file("docs/figures.md")) + read_text(project_file("docs/terrain.md"));
+  const std::string docs = read_text(project_file("docs/commands.md"));
   for (const std::string name :
        {"render", "figure", "sweep", "inspect", "terrain", "init", "example"}) {
     const Outcome help = run_crashreel({name, "--help"});
