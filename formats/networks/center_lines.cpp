@@ -7,6 +7,7 @@
 #include "crashreel/scenes/geometry/bounds.hpp"
 #include "crashreel/scenes/geometry/distances.hpp"
 #include "crashreel/scenes/roadside/markings.hpp"
+#include "crashreel/scenes/roadside/plan_paths.hpp"
 
 namespace crashreel {
 namespace {
@@ -89,14 +90,9 @@ CenterLine lengthened(CenterLine line, double distance) {
 }
 
 CenterLine shifted_left(const CenterLine& line, double left) {
+  const std::vector<Vec2> places = mitred_line(plan_of(line), left);
   CenterLine shifted = line;
-  for (std::size_t i = 0; i < line.size(); ++i) {
-    const Vec2 before = leg_in_plan(line, std::max<std::size_t>(i, 1) - 1).normalized();
-    const Vec2 after = leg_in_plan(line, std::min(i, line.size() - 2)).normalized();
-    const Vec2 sum = before + after;
-    // The mitre of a hairpin is cut short.
-    shifted[i].head<2>() += Vec2(-sum.y(), sum.x()) * left / std::max(1 + before.dot(after), 0.5);
-  }
+  for (std::size_t i = 0; i < line.size(); ++i) shifted[i].head<2>() = places[i];
   return shifted;
 }
 

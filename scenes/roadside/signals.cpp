@@ -6,9 +6,9 @@
 #include <cmath>
 #include <memory>
 
-#include "crashreel/scenes/geometry/offsets.hpp"
 #include "crashreel/scenes/roadside/checks.hpp"
 #include "crashreel/scenes/roadside/extrusion.hpp"
+#include "crashreel/scenes/roadside/markings.hpp"
 #include "crashreel/scenes/roadside/signal_heads.hpp"
 #include "crashreel/scenes/roadside/signal_timing.hpp"
 
@@ -162,11 +162,7 @@ std::vector<Decal> stop_line_decals(const SignalSpec& spec) {
   for (const std::size_t i : distinct_points(spec.stop_line, spec.source)) {
     path.push_back(spec.stop_line[i].place);
   }
-  std::vector<Decal> decals;
-  for (Polygon& shape : strip(path, stop_line_width, Corners::mitred)) {
-    decals.push_back({std::move(shape), road_paint, Layer::marking, 1, SurfaceKind::paint});
-  }
-  return decals;
+  return marking_decals({.path = path, .width = stop_line_width, .source = spec.source}, {});
 }
 
 }  // namespace crashreel

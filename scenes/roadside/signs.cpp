@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 
+#include "crashreel/scenes/geometry/bounds.hpp"
 #include "crashreel/scenes/geometry/lettering.hpp"
 #include "crashreel/scenes/geometry/offsets.hpp"
 #include "crashreel/scenes/roadside/extrusion.hpp"
@@ -214,8 +215,7 @@ SignFace::Coat blurred_coat(const std::vector<SignFace::Coat>& coats) {
 
 Mesh sign_mesh(const PropSpec& sign, double height, Traffic traffic) {
   SignFace face = face_of(sign, traffic);
-  Box2 plate;
-  for (const Vec2& point : face.coats.front().areas.front().outline) plate.extend(point);
+  const Box2 plate = bounding_box(face.coats.front().areas.front().outline);
   const double scale = std::min(1.0, 0.6 * height / plate.sizes().y());
   const double lift = height - plate.max().y() * scale;
   const auto on_post = [&](const std::vector<SignFace::Coat>& coats) {

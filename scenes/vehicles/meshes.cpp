@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "crashreel/scenes/geometry/bounds.hpp"
 #include "crashreel/scenes/vehicles/shaping/thinning.hpp"
 
 namespace crashreel {
@@ -82,8 +83,7 @@ MeshPtr assembled_body(const Vehicle& vehicle, const MeshPtr& body, const Moving
   // A rider who is under way has both feet up.
   if (has_wheels(size.type)) pose.velocity = Vec3::UnitX();
   builder_of(size).place_parts(vehicle, parts, pose, 0, add);
-  Box2 drawn;
-  for (const Vec3& point : whole.points) drawn.extend(in_plan(point));
+  const Box2 drawn = plan_box(whole.points);
   const Vec2 stretch = Vec2(size.length, size.width).cwiseQuotient(drawn.sizes());
   for (Vec3& point : whole.points) {
     point.head<2>() =

@@ -7,7 +7,7 @@ namespace crashreel {
 namespace {
 
 // Takes a drawing's bounds to the vehicle's, and its axles to the vehicle's axles.
-struct Stretch {
+struct BodyStretch {
   std::array<double, 4> drawn{};
   std::array<double, 4> real{};
   double middle = 0;
@@ -15,7 +15,7 @@ struct Stretch {
   double up = 1;
   double ground = 0;
 
-  Stretch(const Box3& bounds, const BodyLayout& layout, const Dimensions& size)
+  BodyStretch(const Box3& bounds, const BodyLayout& layout, const Dimensions& size)
       : middle(bounds.center().y()),
         across(size.width / bounds.sizes().y()),
         up(size.height / bounds.max().z()),
@@ -98,7 +98,7 @@ ChartRegion wheel_arch(const BodyLayout& layout, double axle, double margin, dou
 Vec3 fitted(const Vec3& point, const BodyLayout& layout, const Dimensions& dimensions) {
   const Box3 bounds(Vec3(0, -layout.half_width, 0),
                     Vec3(layout.length, layout.half_width, layout.height));
-  return Stretch(bounds, layout, dimensions)(point);
+  return BodyStretch(bounds, layout, dimensions)(point);
 }
 
 Mesh fitted(Mesh mesh, const BodyLayout& layout, const Dimensions& dimensions) {
@@ -106,7 +106,7 @@ Mesh fitted(Mesh mesh, const BodyLayout& layout, const Dimensions& dimensions) {
   for (const Triangle& triangle : mesh.triangles) {
     for (const std::uint32_t corner : triangle) bounds.extend(mesh.points[corner]);
   }
-  const Stretch stretch(bounds, layout, dimensions);
+  const BodyStretch stretch(bounds, layout, dimensions);
   for (std::size_t face = 0; face < mesh.triangles.size(); ++face) {
     for (std::size_t corner = 0; corner < 3; ++corner) {
       const Vec3 scale = stretch.scale(mesh.points[mesh.triangles[face][corner]].x());

@@ -20,7 +20,7 @@ struct Gait {
   double speed = 0;
   Vec3 way = Vec3::UnitX();  // Of travel, with the rise of the ground in a level metre for z.
   double strides = 0;        // The left heel lands at each whole number.
-  double limp = 0;           // 1 for someone who is off their feet.
+  double fallen = 0;         // 1 for someone who is off their feet.
 
   [[nodiscard]] double running() const { return smooth_step(speed, 2.0, 2.8); }
   [[nodiscard]] double vigour() const { return std::min(speed / 1.3, 1.0); }
@@ -93,9 +93,9 @@ Posture posture_in(const Gait& gait, const Dimensions& size) {
     const double turns = gait.strides + 0.5 * static_cast<double>(i);
     const double phase = turns - std::floor(turns);
     const Footfall foot = foot_at(gait, phase);
-    const double apart = 0.1 - 0.03 * gait.vigour() + 0.05 * gait.limp;
+    const double apart = 0.1 - 0.03 * gait.vigour() + 0.05 * gait.fallen;
     posture.ankles[i] = under_hips + physique.scale * (foot.ankle + Vec3(0, side.y() * apart, 0));
-    posture.foot_pitch[i] = foot.pitch + 0.9 * gait.limp;
+    posture.foot_pitch[i] = foot.pitch + 0.9 * gait.fallen;
 
     // Each arm swings against the leg on its own side.
     const double swing = -std::cos(2 * pi * (phase + 0.08 * running)) * gait.vigour();
@@ -103,13 +103,13 @@ Posture posture_in(const Gait& gait, const Dimensions& size) {
     const double lower = upper + std::lerp(0.3 + 0.16 * swing, 1.55, running);
     const Vec3 reach = attitude(0, -upper, 0).col(2) * -human::upper_arm +
                        attitude(0, -lower, 0).col(2) * -human::forearm;
-    const double out = 0.085 - 0.06 * running + 0.1 * gait.limp;
+    const double out = 0.085 - 0.06 * running + 0.1 * gait.fallen;
     posture.wrists[i] =
         posture.hips + attitude(0, posture.lean, 0) *
                            (physique.shoulder() + physique.scale * (attitude(out, 0, 0) * reach))
                                .cwiseProduct(side);
   }
-  posture.elbow_toward = {-1, 0.15 + 2 * gait.limp, -running};
+  posture.elbow_toward = {-1, 0.15 + 2 * gait.fallen, -running};
   return posture;
 }
 
@@ -126,11 +126,11 @@ double uprightness(const Motion& motion, const Pose& pose, double time) {
 
 Gait gait_of(const Vehicle& person, const Pose& pose, double time) {
   const double scale = pedestrian_physique(person.dimensions).scale;
-  Gait gait{.limp = 1 - smooth_step(uprightness(person.motion, pose, time), 0.7, 0.95)};
+  Gait gait{.fallen = 1 - smooth_step(uprightness(person.motion, pose, time), 0.7, 0.95)};
   const Vec3 velocity = pose.rotation.transpose() * pose.velocity / scale;
   const double speed = in_plan(velocity).norm();
   // Someone whose position only drifts is standing.
-  gait.speed = speed * smooth_step(speed, 0.1, 0.35) * (1 - gait.limp);
+  gait.speed = speed * smooth_step(speed, 0.1, 0.35) * (1 - gait.fallen);
   if (gait.speed == 0) return gait;
   gait.way = at_height(in_plan(velocity) / speed, std::clamp(velocity.z() / speed, -0.4, 0.4));
   gait.strides = strides_per_second * (time - person.motion.start()) +
