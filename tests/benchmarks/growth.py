@@ -41,6 +41,24 @@ def scene_rows(folder: Path) -> Iterator[Row]:
               lambda size: ["render", inputs.write_embankment(folder, size // 2), *still])
 
 
+def vector_rows(folder: Path) -> Iterator[Row]:
+    pdf = ("-o", folder / "a.pdf")
+    yield Row("Vehicles in view at once, strobe as PDF", 500,
+              lambda size: ["figure", "strobe", inputs.write_traffic(folder, size),
+                            "--camera", "bridge", *pdf])
+    yield Row("Vehicles in view at once, summary as PDF", 500,
+              lambda size: ["figure", "summary", inputs.write_traffic(folder, size),
+                            "--camera", "bridge", *pdf])
+    kinds = ("tree", "pole", "sign", "cone")
+    yield Row("Props, summary as PDF", 1_000,
+              lambda size: ["figure", "summary", inputs.write_props(folder, size, kinds), *pdf])
+    yield Row("Trees, summary as PDF", 1_000,
+              lambda size: ["figure", "summary", inputs.write_props(folder, size, ("tree",)), *pdf])
+    yield Row("Terrain triangles, a hidden-line movie at 640x360", 200_000,
+              lambda size: ["render", inputs.write_embankment(folder, size // 2), "--style",
+                            "hidden-line", "--size", "640x360", "-o", folder / "a.mp4"])
+
+
 def tape_rows(folder: Path) -> Iterator[Row]:
     yield Row("Native rows, `inspect`", 100_000,
               lambda size: ["inspect", readers.write_tape(folder, "native", size)])
@@ -61,7 +79,8 @@ def main() -> None:
     print("| input | usual size | its cost | ten times that | time | memory |\n"
           "|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as name:
-        for row in (*scene_rows(Path(name)), *tape_rows(Path(name))):
+        for row in (*scene_rows(Path(name)), *vector_rows(Path(name)),
+                    *tape_rows(Path(name))):
             if not request.wants(row.name):
                 continue
             usual, large = (cost_of([request.program, *row.arguments(size)])

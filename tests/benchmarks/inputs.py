@@ -63,6 +63,19 @@ def write_town(folder: Path, solids: int) -> Path:
     return deck
 
 
+def write_props(folder: Path, props: int, kinds: tuple[str, ...]) -> Path:
+    """Props of these kinds in turn, scattered on both sides of the skid example's road."""
+    chance = random.Random(1969)
+    text = [f'units = "m"\n[[vehicle]]\ntape = "{EXAMPLES / "runs" / "skid.tape"}"\n'
+            "[[road]]\npath = [[-150, 0], [120, 0]]\n"]
+    for prop in range(props):
+        x, y = chance.uniform(-120, 120), chance.choice((-1, 1)) * chance.uniform(9, 120)
+        text.append(f'[[prop]]\nkind = "{kinds[prop % len(kinds)]}"\nat = [{x:.2f}, {y:.2f}]\n')
+    deck = folder / f"props{props}.toml"
+    deck.write_text("".join(text))
+    return deck
+
+
 def write_heap(folder: Path, vehicles: int) -> Path:
     """Cars that lie inside one another as they drive along one lane for seven seconds."""
     chance = random.Random(1969)
