@@ -1,5 +1,6 @@
 #include "crashreel/renderer/drawing/paths.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "crashreel/renderer/drawing/clip.hpp"
@@ -8,12 +9,12 @@ namespace crashreel {
 
 Path box_path(const Box2& box, double corner_radius) {
   const Box2 centres = padded(box, -corner_radius);
-  const int steps = corner_radius > 0 ? 5 : 0;
+  const int steps = corner_radius > 3 ? 10 : corner_radius > 0 ? 5 : 0;
   Path path{.closed = true};
   double angle = 0;
   for (const auto corner : {Box2::TopRight, Box2::TopLeft, Box2::BottomLeft, Box2::BottomRight}) {
     for (int step = 0; step <= steps; ++step) {
-      const double turn = angle + step * pi / 10;
+      const double turn = angle + step * pi / 2 / std::max(steps, 1);
       path.points.emplace_back(centres.corner(corner) +
                                corner_radius * Vec2(std::cos(turn), std::sin(turn)));
     }

@@ -50,6 +50,7 @@ struct PlanItem {
   double height = 0;     ///< Of a contour.
   float strength = 1;    ///< Under 1 for a faint tyre mark, an earlier outline or a lesser event.
   bool on_road = false;  ///< Of an area that lies over the pavement.
+  bool foliage = false;  ///< Of a crown or a hedge.
 };
 
 /// In the order in which they are given room.

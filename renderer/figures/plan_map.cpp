@@ -31,6 +31,11 @@ Shape paint_for(const Scene& scene, const PlanItem& item) {
   const auto tint = [&](float strength) { return mix(white, item.color, strength); };
   const auto ink = [&] { return vehicle_pen(scene, item.vehicle).color; };
   const Stroke edge{rgb(0x4a4f55), 0.5};
+  if (item.foliage) {
+    return {.fill = rgb(0xa9c794),
+            .stroke = {{rgb(0x3f6b32), 0.4}},
+            .opacity = item.layer == PlanLayer::canopy ? 0.45F : 1};
+  }
   switch (item.layer) {
     case PlanLayer::area:
       if (item.on_road) return {.fill = tint(0.5F), .stroke = {{tint(0.9F), 0.3}}};

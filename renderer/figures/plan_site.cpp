@@ -8,6 +8,7 @@
 #include "crashreel/renderer/drawing/paths.hpp"
 #include "crashreel/renderer/figures/numbers.hpp"
 #include "crashreel/renderer/figures/plan_content.hpp"
+#include "crashreel/renderer/lines/bodies.hpp"
 #include "crashreel/renderer/paint_order.hpp"
 #include "crashreel/scenes/geometry/offsets.hpp"
 #include "crashreel/scenes/roads/road_model.hpp"
@@ -75,6 +76,11 @@ void add_site_paint(PlanContent& plan, const Site& site) {
   add_paint(plan, of_decks);
 }
 
+bool is_planted(const std::vector<Placed>& parts) {
+  return std::ranges::any_of(parts,
+                             [](const Placed& part) { return lines::has_foliage(*part.mesh); });
+}
+
 /// What overhangs a prop's or a model's footprint, such as a tree's crown, and a drawing's lines.
 void add_overhang(PlanContent& plan, const std::vector<Placed>& parts) {
   std::vector<Vec2> points;
@@ -88,7 +94,9 @@ void add_overhang(PlanContent& plan, const std::vector<Placed>& parts) {
           {PlanLayer::line, {plan_line(seam, part.to_world)}, part.ink.value_or(black)});
     }
   }
-  plan.items.push_back({PlanLayer::canopy, {{convex_hull(points), true}}});
+  plan.items.push_back({.layer = PlanLayer::canopy,
+                        .paths = {{convex_hull(points), true}},
+                        .foliage = is_planted(parts)});
 }
 
 /// Where a photographed site's walls, trunks and hedges stand: its section a little above the
@@ -134,6 +142,8 @@ void add_object(PlanContent& plan, const SiteObject& object, const Ground& groun
        detailed ? std::span(object.plan_shapes) : std::span(&object.footprint, 1)) {
     plan.items.push_back({layers.at(static_cast<std::size_t>(object.kind)), plan_rings(shape),
                           painted ? parts.front().mesh->materials.front().color : white});
+    // A tree's footprint is its trunk, but a hedge's is its leaves.
+    plan.items.back().foliage = object.kind == ObjectKind::barrier && is_planted(parts);
   }
   plan.labels.push_back({.lines = {object.name}, .subject = {object.footprint.outline, true}});
 }

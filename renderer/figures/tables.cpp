@@ -24,7 +24,9 @@ PrintedTable facts_by_row(const FigureContext& context, std::size_t most, bool w
   const double sign = display.sae_axes ? -1 : 1;
   const auto peak = [&](const Peak& value, double its_sign) {
     const std::string angle = in_unit(value.value, {"°", its_sign * radians(1)}, 1);
-    return with_times ? angle + " at " + in_unit(value.time - display.zero, {"s"}, 2) : angle;
+    const bool changes = std::abs(value.value) >= radians(0.05);
+    return with_times && changes ? angle + " at " + in_unit(value.time - display.zero, {"s"}, 2)
+                                 : angle;
   };
   std::size_t left_out = 0;
   bool yaw_from_path = false;

@@ -63,7 +63,7 @@ class TimeDistanceDiagram {
   [[nodiscard]] Drawing charts(const Room& room) const;
 
  private:
-  /// Only a copy is dashed.
+  /// Only a copy is dashed. A vehicle whose ink is like an earlier one's is dotted.
   [[nodiscard]] Stroke pen_of(const VehicleApproach& approach) const {
     const Stroke pen = vehicle_pen(context_.scene, approach.vehicle);
     const auto before = static_cast<std::size_t>(&approach - approaches_.data());
@@ -72,6 +72,15 @@ class TimeDistanceDiagram {
     };
     const auto rank =
         static_cast<double>(std::ranges::count_if(std::span(approaches_).first(before), alike));
+    const auto same_ink = [&](const VehicleApproach& other) {
+      const Color ink = vehicle_pen(context_.scene, other.vehicle).color;
+      return !other.is_copy &&
+             std::max({std::abs(ink.red - pen.color.red), std::abs(ink.green - pen.color.green),
+                       std::abs(ink.blue - pen.color.blue)}) < 0.12F;
+    };
+    const auto twins = std::ranges::count_if(std::span(approaches_).first(before), same_ink);
+    if (!approach.is_copy && twins > 0)
+      return {pen.color, 1.2, {0.1, 1.2 + static_cast<double>(twins)}};
     if (!approach.is_copy) return {pen.color, rank == 0 ? 1.5 : 1};
     return {pen.color, 1, {5 / (1 + rank * rank), 2.5}};
   }

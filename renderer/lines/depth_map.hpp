@@ -30,7 +30,7 @@ class DepthMap {
   int width_ = static_cast<int>(2 * projector_.centre.x());
   int height_ = static_cast<int>(2 * projector_.centre.y());
   /// Inverse depths. A row is empty until something covers part of it.
-  std::vector<std::vector<float>> rows_{static_cast<std::size_t>(height_)};
+  std::vector<std::vector<float>> rows_ = decltype(rows_)(static_cast<std::size_t>(height_));
 };
 
 }  // namespace crashreel::lines

@@ -1,6 +1,8 @@
 #include "crashreel/renderer/lines/ground_edges.hpp"
 
+#include <atomic>
 #include <cstdint>
+#include <vector>
 
 #include "crashreel/renderer/lines/gathered.hpp"
 #include "crashreel/scenes/terrain/facets.hpp"
@@ -26,9 +28,31 @@ bool hides_a_hollow(const Vec3& crest, const Stage& stage) {
   return true;
 }
 
+// Whether each of the ground's points hides a hollow, found once for all its edges, on any thread.
+class Hollows {
+ public:
+  explicit Hollows(const Stage& stage)
+      : stage_(stage), answers_(stage.site.ground.surface().points.size()) {}
+
+  bool behind(std::uint32_t point) {
+    Answer answer = answers_[point].load(std::memory_order_relaxed);
+    if (answer == Answer::unknown) {
+      const Vec3& place = stage_.site.ground.surface().points[point];
+      answer = hides_a_hollow(place, stage_) ? Answer::yes : Answer::no;
+      answers_[point].store(answer, std::memory_order_relaxed);
+    }
+    return answer == Answer::yes;
+  }
+
+ private:
+  enum class Answer : std::uint8_t { unknown, no, yes };
+  const Stage& stage_;
+  std::vector<std::atomic<Answer>> answers_;
+};
+
 // A laser scan has a tiny crest at every other point, which would clutter the ground with short
 // lines.
-bool is_worth_inking(TinEdge edge, const Stage& stage) {
+bool is_worth_inking(TinEdge edge, const Stage& stage, Hollows& hollows) {
   constexpr double longest_of_noise = 3;
   const Tin& tin = stage.site.ground.surface();
   const Vec3& from = tin.points[start_of(tin, edge)];
@@ -37,7 +61,7 @@ bool is_worth_inking(TinEdge edge, const Stage& stage) {
   const Vec3 other_normal = facet_normal(tin, tin.neighbours[edge.face][edge.corner]);
   const bool is_ridge = facet_normal(tin, edge.face).cross(other_normal).dot(to - from) > 0;
   return is_ridge == stage.above_ground &&
-         (hides_a_hollow(from, stage) || hides_a_hollow(to, stage));
+         (hollows.behind(start_of(tin, edge)) || hollows.behind(end_of(tin, edge)));
 }
 
 }  // namespace
@@ -78,13 +102,14 @@ void add_crests(LineBatch& batch, const Stage& stage) {
         backs.push_back(patch.surface_faces[face]);
     }
   }
+  Hollows hollows(stage);
   using Edge = std::array<Vec3, 2>;
   const auto add = [&](std::size_t index, std::vector<Edge>& crests) {
     const std::uint32_t face = backs[index];
     for (std::size_t side = 0; side < 3; ++side) {
       const std::uint32_t other = tin.neighbours[face][side];
       const TinEdge edge{face, side};
-      if (other == no_face || is_back[other] || !is_worth_inking(edge, stage)) continue;
+      if (other == no_face || is_back[other] || !is_worth_inking(edge, stage, hollows)) continue;
       crests.push_back({tin.points[start_of(tin, edge)], tin.points[end_of(tin, edge)]});
     }
   };

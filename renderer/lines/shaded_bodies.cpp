@@ -21,25 +21,31 @@ constexpr double outline_tolerance = 0.08;
 // Each body's place in the painting order, which the parts of one object share. What is not drawn
 // counts as painted first, and what is not opaque comes last.
 std::vector<std::size_t> turns_of(const std::vector<Body>& bodies) {
-  using Thing = std::tuple<const SiteObject*, int, float>;
-  const auto thing_of = [](const Body& body) {
-    return Thing(body.object, body.placed->vehicle, body.opacity);
-  };
+  using Thing = std::tuple<const SiteObject*, std::size_t, float>;
+  // A strobe holds a vehicle several times. Each run of its parts is a thing of its own, so that
+  // what lies between them is not searched for shadows.
+  std::vector<Thing> things;
+  std::size_t runs = 0;
+  for (std::size_t i = 0; i < bodies.size(); ++i) {
+    const int vehicle = bodies[i].placed->vehicle;
+    if (i == 0 || vehicle != bodies[i - 1].placed->vehicle) ++runs;
+    things.emplace_back(bodies[i].object, vehicle < 0 ? 0 : runs, bodies[i].opacity);
+  }
   using Order = std::tuple<bool, bool, double, std::size_t>;
   std::map<Thing, Order> orders;
   for (std::size_t i = 0; i < bodies.size(); ++i) {
     const Body& body = bodies[i];
     const double furthest = body.mesh->bounds.transformed(body.to_camera).max().z();
     const Order order(body.drawn, body.opacity < 1, -furthest, i);
-    Order& earliest = orders.try_emplace(thing_of(body), order).first->second;
+    Order& earliest = orders.try_emplace(things[i], order).first->second;
     earliest = std::min(earliest, order);
   }
   std::vector<Order> sorted;
   for (const auto& [thing, order] : orders) sorted.push_back(order);
   std::ranges::sort(sorted);
   std::vector<std::size_t> turns;
-  for (const Body& body : bodies) {
-    const auto found = std::ranges::lower_bound(sorted, orders.at(thing_of(body)));
+  for (const Thing& thing : things) {
+    const auto found = std::ranges::lower_bound(sorted, orders.at(thing));
     turns.push_back(static_cast<std::size_t>(found - sorted.begin()));
   }
   return turns;

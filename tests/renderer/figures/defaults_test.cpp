@@ -10,6 +10,7 @@
 #include "crashreel/renderer/figures/instants.hpp"
 #include "crashreel/renderer/figures/page.hpp"
 #include "crashreel/renderer/figures/plan_content.hpp"
+#include "crashreel/scenes/geometry/offsets.hpp"
 #include "page_checks.hpp"
 #include "support.hpp"
 
@@ -53,6 +54,34 @@ TEST(DefaultFigure, FramesHoldBothVehiclesOfACollisionWhole) {
   EXPECT_TRUE(all_whole(held_rig(context, witness, own, times)));
   context.cameras_chosen = true;
   EXPECT_EQ(held_rig(context, witness, own, times)(5.5).azimuth, own(5.5).azimuth);
+}
+
+TEST(DefaultFigure, AFallenMotorcycleIsItsSilhouetteWithRingsForWheels) {
+  const Deck deck = load_deck({testing::project_file("examples/decks/left-turn.toml")});
+  const Studio studio(deck.scene.site);
+  const FigureContext context({deck.scene, studio, deck.cameras});
+  PlanContent plan;
+  add_run_to_plan(plan, context, 10);
+  const auto area_at_rest = [&](PlanLayer layer) {
+    double area = 0;
+    for (const PlanItem& item : plan.items) {
+      if (item.layer != layer || item.vehicle != 1 || item.strength < 1) continue;
+      for (const Path& path : item.paths) area += signed_area(path.points);
+    }
+    return area;
+  };
+  const Dimensions& size = deck.scene.vehicles[1].dimensions;
+  const double discs = 2 * pi * size.wheel_radius * size.wheel_radius;
+  EXPECT_NEAR(area_at_rest(PlanLayer::wheel), 0.5 * discs, 0.1 * discs);
+  std::vector<Vec2> points;
+  for (const Placed& part : moment_at(deck.scene, context.end).meshes) {
+    if (part.vehicle != 1) continue;
+    for (const Vec3& point : part.mesh->points) points.push_back(in_plan(part.to_world * point));
+  }
+  const double hull = signed_area(convex_hull(points));
+  EXPECT_GT(area_at_rest(PlanLayer::vehicle), 0.5 * hull);
+  EXPECT_LT(area_at_rest(PlanLayer::vehicle), 0.9 * hull);
+  EXPECT_EQ(area_at_rest(PlanLayer::heading), 0);
 }
 
 TEST(DefaultFigure, LabelsThinOutBeforeTheyBuryAPlan) {
