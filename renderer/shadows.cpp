@@ -64,21 +64,6 @@ void add_cast_edge(Ring& ring, const Vec3& from, const Vec3& to, const Vec2& end
   ring.push_back(end);
 }
 
-void add_crest_shadows(const Ground& ground, const Vec3& sun, std::vector<Ring>& rings) {
-  // Those of a dense survey's roughness would only swell the file.
-  const double shortest =
-      is_dense(ground) ? std::max(2.0, ground.bounds().sizes().norm() / 200) : 0.3;
-  for (const Crest& crest : crests_of(ground, sun)) {
-    const Vec3 from = crest.from + Vec3(0, 0, 0.002);
-    const Vec3 to = crest.to + Vec3(0, 0, 0.002);
-    const Vec2 first = cast(to, ground, sun);
-    const Vec2 last = cast(from, ground, sun);
-    if (std::max((first - in_plan(to)).norm(), (last - in_plan(from)).norm()) < shortest) continue;
-    Ring& ring = rings.emplace_back(Ring{in_plan(from), in_plan(to), first});
-    add_cast_edge(ring, to, from, last, ground, sun);
-  }
-}
-
 }  // namespace
 
 bool is_sunward_side(const Tin& tin, std::size_t face, std::size_t corner, const Vec3& to_sun) {
@@ -131,15 +116,21 @@ std::vector<Ring> ground_shadow(const Placed& caster, const Ground& ground, cons
   return rings;
 }
 
-std::vector<Ring> site_shadows(const Site& site) {
+std::vector<Ring> crest_shadows(const Ground& ground, const Light& light) {
   std::vector<Ring> rings;
-  for (const SiteObject& object : site.objects) {
-    for (const Placed& part : object.parts) {
-      for (Ring& ring : ground_shadow(part, site.ground, site.light))
-        rings.push_back(std::move(ring));
-    }
+  const Vec3 sun = toward_light(light);
+  // Those of a dense survey's roughness would only swell the file.
+  const double shortest =
+      is_dense(ground) ? std::max(2.0, ground.bounds().sizes().norm() / 200) : 0.3;
+  for (const Crest& crest : crests_of(ground, sun)) {
+    const Vec3 from = crest.from + Vec3(0, 0, 0.002);
+    const Vec3 to = crest.to + Vec3(0, 0, 0.002);
+    const Vec2 first = cast(to, ground, sun);
+    const Vec2 last = cast(from, ground, sun);
+    if (std::max((first - in_plan(to)).norm(), (last - in_plan(from)).norm()) < shortest) continue;
+    Ring& ring = rings.emplace_back(Ring{in_plan(from), in_plan(to), first});
+    add_cast_edge(ring, to, from, last, ground, sun);
   }
-  add_crest_shadows(site.ground, toward_light(site.light), rings);
   return rings;
 }
 

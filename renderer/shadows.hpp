@@ -25,7 +25,7 @@ std::vector<Crest> crests_of(const Ground& ground, const Vec3& to_sun);
 /// the mesh.
 std::vector<Ring> ground_shadow(const Placed& caster, const Ground& ground, const Light& light);
 
-/// The same for everything that stands on the site, and for the ground's own crests.
-std::vector<Ring> site_shadows(const Site& site);
+/// The same for the ground's own crests.
+std::vector<Ring> crest_shadows(const Ground& ground, const Light& light);
 
 }  // namespace crashreel

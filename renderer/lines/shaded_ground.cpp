@@ -173,7 +173,7 @@ void add_shadows(std::vector<Mark>& marks, const Stage& stage, const SiteShading
       by_strength[caster.opacity].push_back(std::move(ring));
   };
   if (stage.site_drawn()) {
-    by_strength[1] = shading.crest_shadows;
+    by_strength[1] = shading.ground_shadows;
     for (const SiteObject& object : stage.site.objects) std::ranges::for_each(object.parts, add);
   }
   std::ranges::for_each(stage.moment.meshes, add);
@@ -200,7 +200,7 @@ SiteShading::SiteShading(const Site& site, const std::shared_ptr<const GroundPat
                               patches);
   }
   if (!is_dense(site.ground)) normals = ground_normals(site);
-  crest_shadows = site_shadows(Site{.ground = site.ground, .light = site.light});
+  ground_shadows = crest_shadows(site.ground, site.light);
 }
 
 Shape darkening_shape(std::vector<Path> paths, Color lit, Color dark, float strength) {

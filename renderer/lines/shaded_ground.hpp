@@ -17,7 +17,7 @@ struct SiteShading {
   /// At the corners of the ground's triangles. Empty for dense ground, whose light is smoothed in
   /// the picture instead.
   std::vector<std::array<Eigen::Vector3f, 3>> normals;
-  std::vector<Ring> crest_shadows;  ///< Those that the ground casts on itself.
+  std::vector<Ring> ground_shadows;  ///< Those that the ground casts on itself.
   raster::SiteShadows casters;
   /// Paints the bare ground and the sky, where the ground has an aerial image.
   std::optional<Rasteriser> aerial_rasteriser;
