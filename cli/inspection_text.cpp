@@ -124,6 +124,9 @@ std::string event_text(const Facts& event) {
   if (event.contains("angle")) text += fmt::format(" and {}°", fixed(event["angle"], 1));
   if (event.contains("exit_speed")) text += ", exit at " + speed_text(event["exit_speed"]);
   if (event.contains("exit_angle")) text += fmt::format(" and {}°", fixed(event["exit_angle"], 1));
+  if (event.contains("speed_uncertain"))
+    text +=
+        "\n" + std::string(14, ' ') + "speed uncertain: the rows are too far apart to settle it";
   if (event.contains("contact"))
     text += "\n" + std::string(14, ' ') + "first contact at " + point_text(event["contact"]);
   if (event["kind"] == "closest") {

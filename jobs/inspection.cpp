@@ -8,6 +8,7 @@
 #include "crashreel/jobs/render.hpp"
 #include "crashreel/scenes/events/barrier_results.hpp"
 #include "crashreel/scenes/events/events.hpp"
+#include "crashreel/scenes/events/impact_speed.hpp"
 #include "crashreel/scenes/events/occupant_risk.hpp"
 #include "crashreel/scenes/light/daylight.hpp"
 #include "crashreel/scenes/light/illuminance.hpp"
@@ -148,6 +149,7 @@ Json event_facts(const Event& event, const Scene& scene) {
              {"kind", name_of(event.kind)},
              {"object", event.object.empty() ? Json() : Json(event.object)}};
   if (event.speed) facts["speed"] = *event.speed;
+  if (impact_speed_is_uncertain(scene, event)) facts["speed_uncertain"] = true;
   if (event.angle) facts["angle"] = degrees(*event.angle);
   if (event.contact) facts["contact"] = triple(*event.contact);
   if (event.distance) facts["distance"] = *event.distance;

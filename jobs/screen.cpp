@@ -15,6 +15,7 @@
 #include "crashreel/renderer/embedding.hpp"
 #include "crashreel/renderer/figures/numbers.hpp"
 #include "crashreel/renderer/panels/panels.hpp"
+#include "crashreel/scenes/events/impact_speed.hpp"
 
 namespace crashreel {
 
@@ -106,6 +107,7 @@ struct Screen::State {
   std::vector<Annotator> annotators = annotators_of(deck, cameras, size);
   Countdown countdown =
       deck.output.display.countdown ? countdown_of(deck.scene, deck.output.display) : Countdown();
+  std::optional<double> uncertain_from = uncertain_speeds_from(deck.scene);
   tbb::concurrent_queue<Image> spare_buffers{};
   tbb::concurrent_queue<Image> spare_columns{};
 
@@ -133,7 +135,8 @@ struct Screen::State {
                              .annotators = annotators,
                              .bare = output.bare,
                              .arrows = &arrows,
-                             .as_vectors = as_vectors});
+                             .as_vectors = as_vectors,
+                             .uncertain_speeds_from = uncertain_from});
     return frame;
   }
 };
@@ -152,8 +155,10 @@ Notes Screen::notes() const {
   const Scene& scene = state_->deck.scene;
   const OutputSettings& output = state_->deck.output;
   const double latest = output.to.value_or(output.time.value_or(scene.end()));
-  if (const Notices notices = notices_of(scene, latest, output.style.value_or(Style::shaded));
-      output.bare && !notices.empty()) {
+  Notices notices = notices_of(scene, latest, output.style.value_or(Style::shaded));
+  if (latest >= state_->uncertain_from.value_or(HUGE_VAL))
+    notices.merge(notices_of_uncertain_impact());
+  if (output.bare && !notices.empty()) {
     notes.push_back(
         spelled(fmt::format("a bare picture has no labels, so its caption should say: {}",
                             fmt::join(words_for(notices), "; ")),

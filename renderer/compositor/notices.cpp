@@ -10,6 +10,7 @@
 #include "crashreel/renderer/embedding.hpp"
 #include "crashreel/renderer/projection/projector.hpp"
 #include "crashreel/scenes/clouds/cloud.hpp"
+#include "crashreel/scenes/events/impact_speed.hpp"
 #include "crashreel/scenes/geometry/mesh_colors.hpp"
 #include "crashreel/scenes/light/beam.hpp"
 #include "crashreel/scenes/light/daylight.hpp"
@@ -288,7 +289,8 @@ constexpr std::array notice_rules{
     NoticeRule{"crush folds illustrative", shows_crush},
     NoticeRule{"debris illustrative", shows_debris}};
 
-constexpr std::size_t light_row = notice_rules.size();
+constexpr std::size_t impact_row = notice_rules.size();
+constexpr std::size_t light_row = impact_row + 1;
 constexpr std::size_t embedding_row = light_row + 2;
 constexpr std::size_t credits_row = embedding_row + 1;
 
@@ -340,7 +342,15 @@ Notices notices_of_numbers(const Scene& scene, std::span<const Event> events) {
     const auto affects = notice_rules.at(notice.first).affects_numbers;
     return affects == nullptr || !affects(events);
   });
+  if (std::ranges::any_of(
+          events, [&](const Event& event) { return impact_speed_is_uncertain(scene, event); })) {
+    notices.merge(notices_of_uncertain_impact());
+  }
   return notices;
+}
+
+Notices notices_of_uncertain_impact() {
+  return {{impact_row, "impact speed uncertain: rows too far apart"}};
 }
 
 Notices notices_of_vectors(const Scene& scene, Style style) {

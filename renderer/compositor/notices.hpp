@@ -15,8 +15,8 @@
 
 namespace crashreel {
 
-/// Each is its row in the one table, which is in notices.cpp, and its words. The date and the sun,
-/// an embedded view and the credits of road networks follow the last row.
+/// Each is its row in the one table, which is in notices.cpp, and its words. An uncertain impact,
+/// the date and the sun, an embedded view and the credits of road networks follow the last row.
 using Notices = std::map<std::size_t, std::string>;
 
 /// The notices for everything that the scene holds by `time`, in view or not.
@@ -27,6 +27,9 @@ Notices notices_in_view(const Scene& scene, double time, const View& view, Style
 
 /// The notices for a figure that reports the scene's numbers and these events.
 Notices notices_of_numbers(const Scene& scene, std::span<const Event> events);
+
+/// What is said besides, where the rows do not settle the speed at an impact.
+Notices notices_of_uncertain_impact();
 
 /// What a drawing of the scene says besides, if its views are embedded as pixels.
 Notices notices_of_vectors(const Scene& scene, Style style);

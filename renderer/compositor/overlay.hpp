@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -27,6 +28,7 @@ struct OverlayState {
   bool bare = false;  ///< Only the user's labels, dimensions and arrows are drawn.
   const VehicleArrows* arrows = nullptr;
   bool as_vectors = false;  ///< For an SVG or PDF file.
+  std::optional<double> uncertain_speeds_from{};
 };
 
 /// Title, clock, speed, playback rate, legend, what is inferred or illustrative, the names of

@@ -138,7 +138,7 @@ FigurePage page_around(const FigureType& type, const FigureRequest& request,
   const Style style = context.treatment.style;
   Notices possible = context.notices;
   if (type.has_views) {
-    possible = notices_of(context.scene, context.scene.end(), style);
+    possible.merge(notices_of(context.scene, context.scene.end(), style));
     if (!context.raster) possible.merge(notices_of_vectors(context.scene, style));
   }
   const Drawing notices = notice_line(possible, context.display, room.width);

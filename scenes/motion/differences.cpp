@@ -137,7 +137,9 @@ std::optional<SharpImpact> impact_after(const SmoothRows& rows, std::size_t row,
   // A pulse that has begun by this row is better drawn as a pulse.
   const double tolerated =
       std::max(std::min(change / step / 30, steady_roughness), 16 * noise / (step * step));
-  const bool begun = step < 0.25 && before.roughness > tolerated;
+  // Between rows that are too far apart to draw one, what tyres could do is braking.
+  const bool may_be_braking = step > 0.04 && before.acceleration.norm() < hardest_tyre_acceleration;
+  const bool begun = step < 0.25 && before.roughness > tolerated && !may_be_braking;
   // A longer step beside this one leaves more time for driving to make the change.
   const double widest =
       std::clamp(std::max(samples.step(row - 1), samples.step(row + 1)), step, 2 * step);

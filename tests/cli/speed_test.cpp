@@ -61,10 +61,62 @@ class SpeedCommand : public ::testing::Test {
     return std::stod(cell);
   }
 
+  /// From 25 m/s, it brakes at 8 m/s² for `braking` seconds, hits a wall at 5.9 s and stops dead.
+  void write_wall_crash(int rate, double braking) const {
+    const auto x = [&](double time) {
+      const double until = std::min(time, 5.9);
+      return 25 * until - 4 * std::pow(std::max(until - 5.9 + braking, 0.0), 2);
+    };
+    std::string text = "time [s],x [m],y [m]\n";
+    for (int row = 0; row <= 10 * rate; ++row) {
+      const double time = static_cast<double>(row) / rate;
+      text += fmt::format("{},{:.4f},0\n", time, x(time) - x(10));
+    }
+    scratch_.write("run.csv", text);
+    scratch_.write("wall.toml",
+                   "units = 'm'\n[[vehicle]]\ntape = 'run.csv'\n[[solid]]\nheight = 2\n"
+                   "outline = [[1.9, -5], [4, -5], [4, 5], [1.9, 5]]\n");
+  }
+
+  [[nodiscard]] nlohmann::json wall_collision() const {
+    const auto facts = nlohmann::json::parse(printed_by("$0 inspect wall.toml --json"));
+    for (const auto& event : facts["events"]) {
+      if (event["kind"] == "collision") return event;
+    }
+    return {};
+  }
+
   static double stopping(double time) { return 40 - 2.5 * std::pow(std::max(4 - time, 0.0), 2); }
 
   testing::Scratch scratch_;
 };
+
+TEST_F(SpeedCommand, AnImpactSpeedIsRightOrIsCalledUncertain) {
+  for (const int rate : {1, 2, 5, 20}) {
+    for (const double braking : {0.4, 1.4}) {
+      SCOPED_TRACE(fmt::format("{} Hz, braking for {} s", rate, braking));
+      write_wall_crash(rate, braking);
+      const nlohmann::json collision = wall_collision();
+      ASSERT_EQ(collision.contains("speed_uncertain"), rate < 5);
+      if (rate < 5) continue;
+      EXPECT_NEAR(collision.at("speed").get<double>(), 25 - 8 * braking, 1);
+    }
+  }
+}
+
+TEST_F(SpeedCommand, AnUncertainImpactSpeedIsCalledSoWhereverItIsShown) {
+  const auto text_of = [&](const std::string& command) {
+    return printed_by("$0 " + command + " --style wireframe -o f.svg >&2; cat f.svg");
+  };
+  const auto says_so = HasSubstr("speed uncertain");
+  write_wall_crash(1, 0.9);
+  EXPECT_THAT(printed_by("$0 inspect wall.toml"), says_so);
+  EXPECT_THAT(text_of("figure summary wall.toml"), says_so);
+  EXPECT_THAT(text_of("render wall.toml --time collision"), says_so);
+  EXPECT_THAT(text_of("render wall.toml --time 1"), Not(says_so));
+  write_wall_crash(20, 0.9);
+  EXPECT_THAT(text_of("render wall.toml --time collision"), Not(says_so));
+}
 
 TEST_F(SpeedCommand, OverlayPlotSummaryAndResultsAgree) {
   write_noisy(stopping, [](double) { return 0.55; });
