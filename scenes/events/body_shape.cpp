@@ -1,6 +1,7 @@
 #include "crashreel/scenes/events/body_shape.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 
@@ -56,6 +57,22 @@ Box3 slice_of(const std::vector<Vec3>& points, double x, double reach) {
   return slice;
 }
 
+// At the height of the centre of gravity, where a body is about as long and wide as it gets.
+Box3 core_of(const BodyShape& shape) {
+  const Vec3 middle = at_height(in_plan(shape.bounds.center()), 0);
+  for (const double share : {0.9, 0.75, 0.5}) {
+    const Vec3 half = shape.bounds.sizes().cwiseProduct(Vec3(share, share, 0.1)) / 2;
+    const Box3 slab(middle - half, middle + half);
+    bool inside = true;
+    for (int corner = 0; corner < 8 && inside; ++corner) {
+      const std::array point{slab.corner(static_cast<Box3::CornerType>(corner))};
+      inside = hull_distance(shape.envelope, point) == 0;
+    }
+    if (inside) return slab;
+  }
+  return {};
+}
+
 }  // namespace
 
 BodyShape body_shape(const Vehicle& vehicle) {
@@ -88,6 +105,7 @@ BodyShape body_shape(const Vehicle& vehicle) {
     shape.bounds.extend(point);
     shape.radius = std::max(shape.radius, point.norm());
   }
+  shape.core = core_of(shape);
 
   // A crest or an edge meets the floor between the axles, where no point is outermost.
   const double floor = furthest_along(points, -Vec3::UnitZ()).z();

@@ -16,6 +16,7 @@ struct BodyShape {
   /// What collides is the convex hull of these: the shell and the tyres.
   std::vector<Vec3> envelope{};
   Box3 bounds{};      ///< Of the envelope.
+  Box3 core{};        ///< A thin slab that lies within the envelope. It may be empty.
   double radius = 0;  ///< Of the envelope, about the centre of gravity.
 };
 

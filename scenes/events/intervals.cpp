@@ -24,9 +24,12 @@ double change_between(double before, double after, const std::function<bool(doub
 std::vector<Interval> closed_intervals(std::span<const SearchSpan> spans,
                                        const std::function<double(double)>& gap) {
   std::vector<Interval> intervals;
+  double time = -HUGE_VAL;
+  double width = 0;
   for (const SearchSpan& span : spans) {
-    double time = span.from;
-    double width = gap(time);
+    // Most spans start where the last one ended.
+    if (span.from != time) width = gap(span.from);
+    time = span.from;
     if (width <= 0) intervals.push_back({time, span.to});
     while (time < span.to) {
       const bool closed = width <= 0;

@@ -30,11 +30,21 @@ struct VehiclePair {
     return points;
   }
 
+  // A quick test that finds most pairs which lie well inside each other.
+  [[nodiscard]] bool cores_overlap(const Transform& to_first) const {
+    const Box3& own = first->shape->core;
+    const Box3& other = second->shape->core;
+    if (own.isEmpty() || other.isEmpty()) return false;
+    const Vec3 nearest = (to_first * other.center()).cwiseMax(own.min()).cwiseMin(own.max());
+    return other.contains(to_first.inverse() * nearest);
+  }
+
   [[nodiscard]] double gap(double time) const {
     const Transform to_first = relative(time);
     const double apart =
         second->shape->bounds.transformed(to_first).exteriorDistance(first->shape->bounds);
     if (apart > look_ahead / 2) return apart;
+    if (cores_overlap(to_first)) return contact_gap(0);
     return contact_gap(hull_distance(first->shape->envelope, second_envelope(to_first)));
   }
 

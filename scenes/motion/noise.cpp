@@ -122,7 +122,9 @@ double grid_of(std::span<const double> values) {
   }
   if (zigzags < 2 || grid == coarsest_rounding || largest > 4.5 * grid) return 0;
   const auto on_grid = [&](double value) {
-    return std::abs(std::remainder(value - values[0], grid)) < 1e-4 * grid;
+    // The same as std::remainder, which is several times slower.
+    const double change = value - values[0];
+    return std::abs(std::fma(-std::rint(change / grid), grid, change)) < 1e-4 * grid;
   };
   return std::ranges::all_of(values, on_grid) ? grid : 0;
 }

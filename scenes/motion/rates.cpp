@@ -91,7 +91,7 @@ class WindowSlopes {
   [[nodiscard]] Vec3 roughness(std::size_t half) {
     const std::size_t rows = time_.size();
     const std::size_t stride = rows / 1024 * 2 + 1;
-    const bool all_at_once = 12 * half > stride || sums_.size() > rows;
+    const bool all_at_once = 6 * half > stride || sums_.size() > rows;
     if (all_at_once) load(0, rows - 1, half);
     BodySeries bends;
     for (std::size_t row = 3 * half; row + 3 * half < rows; row += stride) {

@@ -56,6 +56,7 @@ class GreedyEdges {
     bool operator<(const Pair& other) const {
       const double longer_by = squared_length() - other.squared_length();
       if (std::abs(longer_by) > 2e-15 * squared_length()) return longer_by > 0;
+      if (indices == other.indices) return false;
       // The many equal lengths in a grid are compared without slow exact arithmetic.
       const auto order =
           legs_exact && other.legs_exact && legs == other.legs
