@@ -254,7 +254,7 @@ constexpr std::array notice_rules{
                any_depends_on_ground},
     NoticeRule{"ground filtered from the scan",
                [](const Pictured& shown) { return shown.scene.site->ground_filtered; },
-               any_depends_on_ground},
+               whatever_the_events},
     NoticeRule{"points removed from the scan, and ground filled in",
                has_scan_with<&CloudFacts::removed>, whatever_the_events},
     NoticeRule{"some of the scan's classes left out", has_scan_with<&CloudFacts::classes_left_out>,

@@ -39,6 +39,8 @@ void add_notices(OverlayLayout& layout, const Scene& scene, const OverlayState& 
     if (!pane.film_only) shown.merge(notices_in_view(scene, state.time, pane.view, state.style));
   }
   if (state.as_vectors) shown.merge(notices_of_vectors(scene, state.style));
+  const std::optional<double> uncertain = state.uncertain_speeds_from;
+  if (uncertain && state.time >= *uncertain) shown.merge(notices_of_uncertain_impact());
   if (!shown.empty()) {
     const double width = notices_width(layout, shown);
     auto at = layout.add(layout.frame(), {1, 0}, width, shown.size());
@@ -50,6 +52,7 @@ void add_notices(OverlayLayout& layout, const Scene& scene, const OverlayState& 
     }
   }
   shown.merge(notices_of(scene, scene.end(), state.style));
+  if (uncertain) shown.merge(notices_of_uncertain_impact());
   // Room is kept for all that may appear later, so that the title never changes its lines.
   layout.top_right_width = shown.empty() ? 0 : notices_width(layout, shown) + 3 * layout.padding;
 }

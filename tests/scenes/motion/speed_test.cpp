@@ -56,6 +56,23 @@ void expect_true_velocities(const KnownDrive& drive, const Tape& tape, double sh
   }
 }
 
+TEST(Speed, BrakingThatBeginsJustBeforeAnImpactDoesNotHideIt) {
+  for (const double rate : {5, 10, 20}) {
+    for (double rows = 1.6; rows < 3; rows += 0.2) {
+      SCOPED_TRACE(::testing::Message() << rate << " Hz, braking for " << rows << " rows");
+      const double impact = 4 + 0.5 / rate;
+      const double braking = rows / rate;
+      const auto x = [&](double time) {
+        const double until = std::min(time, impact);
+        return 25 * until - 4 * std::pow(std::max(until - impact + braking, 0.0), 2);
+      };
+      const Motion motion = complete_motion(straight_run(8, rate, x), Ground());
+      ASSERT_THAT(motion.impacts(), ElementsAre(DoubleNear(impact, 0.02)));
+      EXPECT_NEAR(speed_at(motion, motion.impacts()[0]), 25 - 8 * braking, 1.5);
+    }
+  }
+}
+
 TEST(Speed, IsWithinOnePercentWhenPositionsAreRounded) {
   for (unsigned seed = 0; seed < 60; ++seed) {
     std::mt19937 random(seed);
