@@ -7,6 +7,8 @@
 #define CRASHREEL_RASTER_OBJECT_SCAN_INL
 #endif
 
+#include <hwy/cache_control.h>
+
 #include <type_traits>
 
 #include "crashreel/renderer/raster/object_shading-inl.hpp"
@@ -77,8 +79,8 @@ HWY_INLINE std::uint32_t blocks_touched(const Primitive& primitive, ObjectScan& 
 }
 
 /// The share of each pixel that a cut-out texture covers. Pixels count from the tile's corner.
-inline Floats cut_out_cover(const ObjectPrimitive& primitive, const ObjectScan& scan, Ints column,
-                            Ints row) {
+HWY_NOINLINE inline Floats cut_out_cover(const ObjectPrimitive& primitive, const ObjectScan& scan,
+                                         Ints column, Ints row) {
   const Floats x = to_floats(column + all(scan.tile.left - primitive.left));
   const Floats y = to_floats(row + all(scan.tile.top - primitive.top));
   const Varyings& pattern =
@@ -87,7 +89,12 @@ inline Floats cut_out_cover(const ObjectPrimitive& primitive, const ObjectScan& 
       footprint_of(scan.frame, values_at(pattern, x, y), all(pattern.per_x), all(pattern.per_y));
   const Texture& texture =
       *scan.frame.textures[static_cast<std::size_t>(primitive.coating.texture)];
-  return texture_at(texture, footprint).alpha * all(1.0F / 255);
+  TapQueue queue;
+  TexelSums sums;
+  sums.clear();
+  queue_texture(texture, footprint, hn::Not(no_lanes()), queue, sums);
+  queue.finish();
+  return sums.alpha();
 }
 
 template <std::size_t count, bool has_holes>
@@ -160,7 +167,13 @@ inline void scan_objects(const Frame& frame, const Tile& tile, Objects objects,
                          SampleBuffers& buffers) {
   ObjectScan scan(frame, tile);
   with_sample_count(frame, [&](auto count) HWY_ATTR {
-    for (const ObjectPrimitive* primitive : objects) {
+    for (std::size_t i = 0; i < objects.size(); ++i) {
+      // A large mesh's primitives have left the cache since they were set up.
+      const ObjectPrimitive* const ahead = objects[std::min(i + 6, objects.size() - 1)];
+      hwy::Prefetch(&ahead->edges);
+      hwy::Prefetch(&ahead->normal);
+      hwy::Prefetch(&ahead->has_holes);
+      const ObjectPrimitive* const primitive = objects[i];
       primitive->has_holes ? scan_object<count(), true>(*primitive, scan, buffers)
                            : scan_object<count(), false>(*primitive, scan, buffers);
     }

@@ -31,9 +31,14 @@ struct Fragments {
   alignas(64) List<float> y;
   alignas(64) List<Float4> normal;  ///< As `Varyings`.
   alignas(64) List<Float4> coating;
+  alignas(64) List<Float4> pattern;
+  alignas(64) List<Float4> pattern_per_x;
+  alignas(64) List<Float4> pattern_per_y;
 
   /// What each step leaves for the next. Short loops let the processor overlap their turns.
   struct Shading {
+    Ints texture;      ///< As in `Coating`.
+    TexelSums texels;  ///< The colour, whether or not it is a texture's.
     SurfacePoints points;
     Materials materials;
     Colors light;
@@ -116,79 +121,74 @@ inline void find_centroids(Fragments& fragments) {
   }
 }
 
-/// Calls `visit(primitive, x, y, i)` for each fragment of a vector, with its place from the
-/// primitive's corner. Reading one primitive at a time is quicker than gathering each of its
-/// numbers.
-template <class Visit>
-HWY_INLINE void for_each_fragment(const Frame& frame, const Tile& tile, const Fragments& fragments,
-                                  int first, const Visit& visit) {
+HWY_INLINE bool on_one_primitive(const Fragments& fragments, int first) {
+  const std::int32_t* const numbers = fragments.primitive.data() + first;
+  return hn::AllTrue(ints, hn::Load(ints, numbers) == all(*numbers));
+}
+
+/// Copies out each fragment's numbers, except in vectors that lie on one primitive. Reading one
+/// primitive at a time is quicker than gathering each of its numbers.
+inline void read_primitives(const Frame& frame, const Tile& tile, Fragments& fragments) {
   const ObjectPrimitive* const primitives = frame.objects.data();
+  const Varyings* const patterns = frame.patterns.data();
   const int left = tile.left;
   const int top = tile.top;
-  for (auto i = static_cast<std::size_t>(first); i < static_cast<std::size_t>(first + lanes); ++i) {
-    const ObjectPrimitive& primitive = primitives[fragments.primitive[i]];
-    visit(primitive, fragments.x[i] + static_cast<float>(left - primitive.left),
-          fragments.y[i] + static_cast<float>(top - primitive.top), i);
+  for (int first = 0; first < fragments.count; first += lanes) {
+    if (on_one_primitive(fragments, first)) continue;
+    for (auto i = static_cast<std::size_t>(first); i < static_cast<std::size_t>(first + lanes);
+         ++i) {
+      const ObjectPrimitive& primitive = primitives[fragments.primitive[i]];
+      const float x = fragments.x[i] + static_cast<float>(left - primitive.left);
+      const float y = fragments.y[i] + static_cast<float>(top - primitive.top);
+      evaluate(primitive.normal, x, y, fragments.normal[i]);
+      fragments.coating[i] = std::bit_cast<Float4>(primitive.coating);
+      if (primitive.coating.texture == one_color) continue;
+      const Varyings& pattern = patterns[primitive.coating.pattern];
+      evaluate(pattern, x, y, fragments.pattern[i]);
+      fragments.pattern_per_x[i] = pattern.per_x;
+      fragments.pattern_per_y[i] = pattern.per_y;
+    }
   }
 }
 
-/// Replaces the sRGB `color` in those lanes of the vector at `first` that have a pattern.
-inline void color_by_pattern(const Frame& frame, const Tile& tile, const Fragments& fragments,
-                             int first, Ints textures, Colors& color) {
-  std::array<std::array<Float4, lanes>, 3> read;
-  for_each_fragment(frame, tile, fragments, first,
-                    [&](const ObjectPrimitive& primitive, float x, float y, std::size_t i)
-                        HWY_ATTR {
-                          const Varyings& pattern =
-                              frame.patterns[static_cast<std::size_t>(primitive.coating.pattern)];
-                          evaluate(pattern, x, y, read[0][i % lanes]);
-                          read[1][i % lanes] = pattern.per_x;
-                          read[2][i % lanes] = pattern.per_y;
-                        });
-  const Quads values = quads_from(read[0].data());
-  const Floats depth = depth_factor(frame, values);
-  color = chosen(hn::RebindMask(floats, textures == all(corner_colors)),
-                 {between(values.first * depth, 0, 1), between(values.second * depth, 0, 1),
-                  between(values.third * depth, 0, 1)},
-                 color);
-  if (hn::AllTrue(ints, textures < all(0))) return;
-  const TexelFootprint footprint =
-      footprint_of(frame, values, quads_from(read[1].data()), quads_from(read[2].data()));
-  do {
-    const Ints texture = hn::MaxOfLanes(ints, textures);
-    const Mask its = hn::RebindMask(floats, textures == texture);
-    const Texels texels =
-        texture_at(*frame.textures[static_cast<std::size_t>(hn::GetLane(texture))], footprint);
-    color = chosen(its, scaled(texels.color, all(1.0F / 255)), color);
-    textures = hn::IfThenElse(textures == texture, all(one_color), textures);
-  } while (!hn::AllTrue(ints, textures < all(0)));
+/// Gives `shading.texels` the colours of those lanes that have a pattern, once the queue is
+/// finished. The other lanes' `values` and slopes may be anything.
+HWY_INLINE void color_by_pattern(const Frame& frame, const Quads& values, const Quads& per_x,
+                                 const Quads& per_y, TapQueue& queue, Fragments::Shading& shading) {
+  const auto blended = shading.texture == all(corner_colors);
+  if (!hn::AllFalse(ints, blended)) {
+    const Floats depth = depth_factor(frame, values);
+    shading.texels.add(
+        packed({hn::Max(values.first * depth, all(0.0F)), hn::Max(values.second * depth, all(0.0F)),
+                hn::Max(values.third * depth, all(0.0F))}),
+        hn::IfThenElseZero(blended, all(TexelSums::whole_weight)));
+  }
+  const TexelFootprint footprint = footprint_of(frame, values, per_x, per_y);
+  for (Mask rest = hn::RebindMask(floats, shading.texture > all(-1));
+       !hn::AllFalse(floats, rest);) {
+    const int texture = first_lane_of(shading.texture, rest);
+    const Mask its = equal_to(shading.texture, texture);
+    queue_texture(*frame.textures[static_cast<std::size_t>(texture)], footprint, its, queue,
+                  shading.texels);
+    rest = hn::AndNot(its, rest);
+  }
 }
 
 /// Finds each fragment's place, normal and material, and returns the box round the places.
 inline PlaceBox find_surfaces(const Frame& frame, const Tile& tile, Fragments& fragments) {
   find_centroids(fragments);
-  const auto on_one_primitive = [&](int i) HWY_ATTR {
-    const std::int32_t* const numbers = fragments.primitive.data() + i;
-    return hn::AllTrue(ints, hn::Load(ints, numbers) == all(*numbers));
-  };
-  const auto read = [&](const ObjectPrimitive& primitive, float x, float y, std::size_t i)
-                        HWY_ATTR {
-                          evaluate(primitive.normal, x, y, fragments.normal[i]);
-                          fragments.coating[i] = std::bit_cast<Float4>(primitive.coating);
-                        };
-  for (int i = 0; i < fragments.count; i += lanes) {
-    if (!on_one_primitive(i)) for_each_fragment(frame, tile, fragments, i, read);
-  }
+  read_primitives(frame, tile, fragments);
   PlaceBounds bounds;
+  TapQueue queue;
   for (int i = 0; i < fragments.count; i += lanes) {
     const Floats x = hn::Load(floats, fragments.x.data() + i);
     const Floats y = hn::Load(floats, fragments.y.data() + i);
     const ObjectPrimitive& first = frame.objects.data()[fragments.primitive.data()[i]];
-    const bool one = on_one_primitive(i);
+    const Floats own_x = x + all(static_cast<float>(tile.left - first.left));
+    const Floats own_y = y + all(static_cast<float>(tile.top - first.top));
+    const bool one = on_one_primitive(fragments, i);
     const auto [east, north, up, inverse_depth] =
-        one ? values_at(first.normal, x + all(static_cast<float>(tile.left - first.left)),
-                        y + all(static_cast<float>(tile.top - first.top)))
-            : quads_from(fragments.normal.data() + i);
+        one ? values_at(first.normal, own_x, own_y) : quads_from(fragments.normal.data() + i);
     const auto [material, texture, pattern, bend] =
         one ? all(std::bit_cast<Float4>(first.coating)) : quads_from(fragments.coating.data() + i);
     const Points off = off_axis(frame, x + all(static_cast<float>(tile.left)),
@@ -198,14 +198,23 @@ inline PlaceBox find_surfaces(const Frame& frame, const Tile& tile, Fragments& f
     const Floats per_length = all(1.0F) / hn::Sqrt(dot(normal, normal) + all(1e-30F));
     bounds.add(hn::Not(no_lanes()), place, all(0.0F));
 
-    Colors color = unpacked(hn::BitCast(ints, material));
-    if (!hn::AllTrue(ints, hn::BitCast(ints, texture) == all(one_color)))
-      color_by_pattern(frame, tile, fragments, i, hn::BitCast(ints, texture), color);
     Fragments::Shading& shading = fragments.vectors[static_cast<std::size_t>(i / lanes)];
     shading.points = surface_points(frame, place, scaled(normal, per_length));
-    shading.materials = {decoded(color), hn::ShiftRight<24>(hn::BitCast(ints, material)),
-                         bend * per_length * per_length};
+    shading.materials.finish = hn::ShiftRight<24>(hn::BitCast(ints, material));
+    shading.materials.bend = bend * per_length * per_length;
+    shading.texture = hn::BitCast(ints, texture);
+    const auto plain = shading.texture == all(one_color);
+    shading.texels.clear();
+    shading.texels.add(hn::BitCast(ints, material),
+                       hn::IfThenElseZero(plain, all(TexelSums::whole_weight)));
+    if (hn::AllTrue(ints, plain)) continue;
+    const Varyings& own = frame.patterns[static_cast<std::size_t>(first.coating.pattern)];
+    color_by_pattern(
+        frame, one ? values_at(own, own_x, own_y) : quads_from(fragments.pattern.data() + i),
+        one ? all(own.per_x) : quads_from(fragments.pattern_per_x.data() + i),
+        one ? all(own.per_y) : quads_from(fragments.pattern_per_y.data() + i), queue, shading);
   }
+  queue.finish();
   return bounds.box();
 }
 
@@ -214,8 +223,10 @@ inline void shade_fragments(const Frame& frame, const TileLight& light, const Pi
                             Fragments& fragments) {
   const std::span vectors(fragments.vectors.data(),
                           static_cast<std::size_t>((fragments.count + lanes - 1) / lanes));
-  for (Fragments::Shading& shading : vectors)
+  for (Fragments::Shading& shading : vectors) {
+    shading.materials.albedo = decoded(shading.texels.color());
     shading.light = light_from(frame, light, shading.points, shading.materials);
+  }
   for (int i = 0; i < fragments.count; i += lanes) {
     const Fragments::Shading& shading = vectors[static_cast<std::size_t>(i / lanes)];
     Colors levels = displayed(shading.light);

@@ -12,60 +12,28 @@
 HWY_BEFORE_NAMESPACE();
 namespace crashreel::raster::HWY_NAMESPACE {
 
-/// The two texels around a coordinate on one axis.
-struct TexelPair {
-  Ints low;
-  Ints high;
-  Floats share;  ///< Of `high`.
-};
-
-/// `coordinate` runs from 0 to 1 over the `count` texels.
-HWY_INLINE TexelPair texel_pair(Floats coordinate, Ints count, Wrap wrap) {
-  if (wrap == Wrap::repeat) coordinate = coordinate - hn::Floor(coordinate);
-  if (wrap == Wrap::mirror) {
-    const Floats pairs = hn::Floor(coordinate * all(0.5F));
-    coordinate = all(1.0F) - hn::Abs(coordinate - pairs - pairs - all(1.0F));
-  }
-  const Floats place = between(coordinate, 0, 1) * to_floats(count) - all(0.5F);
-  const Ints low = truncated(hn::Floor(place));
-  const Ints high = low + all(1);
-  const Ints last = count - all(1);
-  const bool repeats = wrap == Wrap::repeat;
-  const auto held = [&](Ints texel) HWY_ATTR { return hn::Min(hn::Max(texel, all(0)), last); };
-  return {held(repeats ? hn::IfThenElse(low < all(0), last, low) : low),
-          held(repeats ? hn::IfThenZeroElse(high > last, high) : high), place - hn::Floor(place)};
-}
-
 /// Here the footprint is in texture coordinates.
-inline Texels texture_at(const Texture& texture, const TexelFootprint& at) {
-  const TextureLevel& finest = texture.levels.front();
-  const Floats width = all(static_cast<float>(finest.width));
-  const Floats height = all(static_cast<float>(finest.height));
-  const Floats per_width = all(1.0F) / width;
-  const Floats per_height = all(1.0F) / height;
-  const auto add_tap = [&](Ints level, Floats x, Floats y, Floats weight, Texels& sum) HWY_ATTR {
-    const Ints columns = hn::Max(all(finest.width) >> level, all(1));
-    const Ints rows = hn::Max(all(finest.height) >> level, all(1));
-    const TexelPair across = texel_pair(x * per_width, columns, texture.wrap[0]);
-    const TexelPair down = texel_pair(y * per_height, rows, texture.wrap[1]);
-    const Ints start =
-        looked_up(&finest.start, level * all(std::int32_t{sizeof(TextureLevel) / 4}));
-    const auto add_row = [&](Ints row, Floats share) HWY_ATTR {
-      const Ints first = start + row * columns;
-      const Floats high = share * across.share;
-      Ints at_low;
-      Ints at_high;
-      read_texel_pairs(texture.pixels.data(), first + across.low, first + across.high, at_low,
-                       at_high);
-      add_texels(at_low, share - high, sum);
-      add_texels(at_high, high, sum);
-    };
-    add_row(down.low, weight - weight * down.share);
-    add_row(down.high, weight * down.share);
+inline void queue_texture(const Texture& texture, const TexelFootprint& at, Mask wanted,
+                          TapQueue& queue, TexelSums& sums) {
+  const auto width = static_cast<float>(texture.levels.front().width);
+  const auto height = static_cast<float>(texture.levels.front().height);
+  const auto level_at = [&](int number) {
+    const TextureLevel& level = texture.levels[static_cast<std::size_t>(number)];
+    return TexelLevel{
+        texture.pixels.data() + level.start,
+        {level.width, level.height},
+        {static_cast<float>(level.width) / width, static_cast<float>(level.height) / height},
+        &texture.wrap};
   };
-  return filtered({at.x * width, at.y * height, at.x_right * width, at.y_right * height,
-                   at.x_down * width, at.y_down * height},
-                  static_cast<std::int32_t>(texture.levels.size() - 1), add_tap);
+  const auto in_first_period = [](Floats coordinate, Wrap wrap) HWY_ATTR {
+    if (wrap == Wrap::clamp) return coordinate;
+    if (wrap == Wrap::repeat) return coordinate - hn::Floor(coordinate);
+    return coordinate - hn::Floor(coordinate * all(0.5F) + all(0.5F)) * all(2.0F);
+  };
+  queue_taps({in_first_period(at.x, texture.wrap[0]) * all(width),
+              in_first_period(at.y, texture.wrap[1]) * all(height), at.x_right * all(width),
+              at.y_right * all(height), at.x_down * all(width), at.y_down * all(height)},
+             wanted, static_cast<int>(texture.levels.size()) - 1, level_at, queue, sums);
 }
 
 /// What takes the perspective out of `Varyings` at some points.
