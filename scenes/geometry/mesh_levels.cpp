@@ -3,8 +3,10 @@
 #include <tbb/parallel_invoke.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <numeric>
+#include <optional>
 
 #include "crashreel/scenes/geometry/mesh_colors.hpp"
 #include "crashreel/scenes/geometry/simplified_mesh.hpp"
@@ -13,6 +15,9 @@ namespace crashreel {
 namespace {
 
 constexpr std::size_t piece_faces = 8192;
+// A branch's levels have errors up to about this share of its size. Anything coarser shows only
+// from so far off that the branch above it can serve, with less border to keep.
+constexpr double error_for_size = 1.0 / 300;
 // A mesh with fewer faces than this is quick to draw as it is.
 constexpr std::size_t fewest_simplified = 3000;
 
@@ -89,22 +94,15 @@ class PieceCutter {
     branch.bounds = low.bounds.merged(high.bounds);
     branch.coarsest = std::exchange(low.coarsest, {});
     branch.coarsest.join(std::exchange(high.coarsest, {}));
-    add_level(branch, 0.45);
+    add_levels(branch, error_for_size * branch.bounds.sizes().norm());
   }
 
-  void add_level(Branch& branch, double share) const {
-    SimplifiedMesh& mesh = branch.coarsest;
-    const auto before = static_cast<double>(mesh.faces());
-    const auto is_stuck = [&] { return static_cast<double>(mesh.faces()) > 0.8 * before; };
-    const Mesh& looks = materials_.looks;
-    mesh.simplify(share, looks, true);
-    if (is_stuck() && !looks.textures.empty()) {
-      mesh.bake_textures(looks, static_cast<std::uint16_t>(looks.materials.size() - 1));
-      mesh.simplify(share, looks, true);
+  void add_levels(Branch& branch, double error) const {
+    while (auto simpler = simplified(branch.coarsest, error)) {
+      branch.coarsest = std::move(*simpler);
+      std::vector<std::uint32_t> faces = first_indices(branch.coarsest.faces());
+      share_out(branch, faces, branch);
     }
-    if (is_stuck()) return;
-    std::vector<std::uint32_t> faces = first_indices(mesh.faces());
-    share_out(branch, faces, branch);
   }
 
   static void collect(Branch& branch, std::vector<MeshPtr>& pieces) {
@@ -125,6 +123,23 @@ class PieceCutter {
   }
 
  private:
+  // Empty if too few faces can go within about this error.
+  [[nodiscard]] std::optional<SimplifiedMesh> simplified(const SimplifiedMesh& mesh,
+                                                         double error) const {
+    if (mesh.faces() == 0) return {};
+    const Mesh& looks = materials_.looks;
+    const auto attempt = [&](SimplifiedMesh trial) -> std::optional<SimplifiedMesh> {
+      trial.simplify(0.3, error / 2, looks, true);
+      if (4 * trial.faces() > 3 * mesh.faces() || trial.error() > 2 * error) return {};
+      return trial;
+    };
+    if (auto simpler = attempt(mesh)) return simpler;
+    if (looks.textures.empty() || mesh.mean_edge() > 2 * error) return {};
+    SimplifiedMesh baked = mesh;
+    baked.bake_textures(looks, static_cast<std::uint16_t>(looks.materials.size() - 1));
+    return attempt(std::move(baked));
+  }
+
   void build_piece(Branch& piece, std::span<const Centroid> centroids) const {
     std::vector<std::uint32_t> faces;
     for (const Centroid& centroid : centroids) faces.push_back(centroid.face);
@@ -133,7 +148,7 @@ class PieceCutter {
     piece.levels.push_back(
         finish_piece(piece.coarsest.mesh_of(first_indices(faces.size()), materials_.looks)));
     piece.bounds = piece.levels[0].bounds;
-    add_level(piece, 0.25);
+    add_levels(piece, error_for_size * piece.bounds.sizes().norm());
   }
 
   // Gives each piece under the branch its share of the faces that `whole` has just simplified.
@@ -165,7 +180,7 @@ Mesh with_levels_of_detail(Mesh mesh) {
   SimplifiedMesh simple(mesh, first_indices(mesh.triangles.size()), Eigen::Affine3d::Identity(),
                         materials.index_of);
   for (Mesh* finer = &mesh; finer->triangles.size() >= fewest_simplified;) {
-    simple.simplify(0.35, materials.looks, false);
+    simple.simplify(0.35, HUGE_VAL, materials.looks, false);
     if (simple.faces() > finer->triangles.size() * 4 / 5 || simple.faces() == 0) break;
     Mesh level = simple.mesh_of(first_indices(simple.faces()), materials.looks);
     level.seams = mesh.seams;
@@ -190,7 +205,10 @@ std::vector<MeshPtr> cut_into_pieces(const Mesh& mesh, std::span<const std::uint
     centroids.push_back({(transform * centroid).cast<float>(), face});
   }
   PieceCutter::Branch root;
-  PieceCutter(mesh, transform).build(root, centroids);
+  const PieceCutter cutter(mesh, transform);
+  cutter.build(root, centroids);
+  for (const double growth : {2, 4, 8, 16})
+    cutter.add_levels(root, growth * error_for_size * root.bounds.sizes().norm());
   PieceCutter::collect(root, pieces);
   return pieces;
 }

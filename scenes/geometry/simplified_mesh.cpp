@@ -137,18 +137,20 @@ float SimplifiedMesh::texture_drift(const Mesh& looks) const {
   return drift;
 }
 
-void SimplifiedMesh::simplify(double share, const Mesh& looks, bool keep_border) {
+void SimplifiedMesh::simplify(double share, double most_error, const Mesh& looks,
+                              bool keep_border) {
   if (indices_.empty()) return;
   const std::vector<Eigen::Vector3f> places = places_with_colors_as_relief();
   const float* const data = places.front().data();
   const auto target = 3 * static_cast<std::size_t>(share * static_cast<double>(faces()));
+  const float scale = meshopt_simplifyScale(data, places.size(), sizeof(places[0]));
+  const float limit = std::min(0.1F, static_cast<float>(most_error) / scale);
   float error = 0;
   indices_.resize(meshopt_simplify(indices_.data(), indices_.data(), indices_.size(), data,
-                                   places.size(), sizeof(places[0]), target, 0.1F,
+                                   places.size(), sizeof(places[0]), target, limit,
                                    keep_border ? meshopt_SimplifyLockBorder : 0, &error));
-  error *= meshopt_simplifyScale(data, places.size(), sizeof(places[0]));
   // The errors of successive steps are unrelated, so they add as squares.
-  error_ = std::hypot(error_, std::max(error, texture_drift(looks)));
+  error_ = std::hypot(error_, std::max(error * scale, texture_drift(looks)));
   merge_equal_vertices();
 }
 

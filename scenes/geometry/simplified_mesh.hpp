@@ -20,13 +20,15 @@ class SimplifiedMesh {
   /// How far it looks from the original, in the mesh's units.
   [[nodiscard]] double error() const { return error_; }
   [[nodiscard]] Eigen::Vector3f centroid(std::size_t face) const;
+  [[nodiscard]] float mean_edge() const;
 
   /// Joins another part of the same mesh to this.
   void join(const SimplifiedMesh& other);
 
-  /// Keeps about this share of the faces, or more where seams and borders are in the way. `looks`
-  /// holds the materials and textures.
-  void simplify(double share, const Mesh& looks, bool keep_border);
+  /// Keeps about this share of the faces, or more where seams and borders are in the way, or where
+  /// the surface would move by more than about `most_error`. `looks` holds the materials and
+  /// textures.
+  void simplify(double share, double most_error, const Mesh& looks, bool keep_border);
 
   /// Trades textures, whose seams stop simplifying, for colours at the corners. Every face then
   /// takes this material.
@@ -50,7 +52,6 @@ class SimplifiedMesh {
   [[nodiscard]] std::array<Eigen::Vector2f, 3> coordinates(std::size_t face) const;
   void merge_equal_vertices();
   [[nodiscard]] std::vector<unsigned> first_at_each_place() const;
-  [[nodiscard]] float mean_edge() const;
   [[nodiscard]] std::vector<Eigen::Vector3f> places_with_colors_as_relief() const;
   [[nodiscard]] float texture_drift(const Mesh& looks) const;
 
