@@ -13,7 +13,6 @@
 #include "crashreel/scenes/geometry/offsets.hpp"
 #include "crashreel/scenes/roads/road_model.hpp"
 #include "crashreel/scenes/roadside/deflection.hpp"
-#include "crashreel/scenes/roadside/models.hpp"
 #include "crashreel/scenes/terrain/contours.hpp"
 
 namespace crashreel {
@@ -129,7 +128,10 @@ void add_object(PlanContent& plan, const SiteObject& object, const Ground& groun
   if (object.kind == ObjectKind::deck) return;
   const std::vector<Placed> parts = object.parts_at(time);
   if (object.state && parts.empty()) return;
-  if (is_photographed_site(object)) return add_section(plan, parts, ground);
+  // A photographed site has no footprint, and nor has an upright sheet.
+  if (object.kind == ObjectKind::model && object.footprint.outline.empty()) {
+    return add_section(plan, parts, ground);
+  }
   constexpr std::array layers{PlanLayer::solid, PlanLayer::barrier, PlanLayer::ramp,
                               PlanLayer::prop, PlanLayer::solid};
   const bool detailed = !object.plan_shapes.empty();

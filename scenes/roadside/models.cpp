@@ -82,4 +82,9 @@ SiteObject build_model(const Ground& ground, const ModelSpec& model) {
   return object;
 }
 
+bool is_photographed_site(const SiteObject& object) {
+  return object.kind == ObjectKind::model && object.footprint.outline.empty() &&
+         !object.parts.empty() && is_photographed(*object.parts[0].mesh);
+}
+
 }  // namespace crashreel

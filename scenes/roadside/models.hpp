@@ -11,8 +11,7 @@ void check_model(const ModelSpec& model);
 /// footprint.
 SiteObject build_model(const Ground& ground, const ModelSpec& model);
 
-inline bool is_photographed_site(const SiteObject& object) {
-  return object.kind == ObjectKind::model && object.footprint.outline.empty();
-}
+/// Whether the object is such a mesh. An upright sheet has no footprint either, but is not one.
+bool is_photographed_site(const SiteObject& object);
 
 }  // namespace crashreel

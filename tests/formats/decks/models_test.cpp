@@ -1,3 +1,5 @@
+#include "crashreel/scenes/roadside/models.hpp"
+
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
@@ -90,6 +92,15 @@ TEST(SiteMesh, ThatIsNotTheGroundStaysWhole) {
   const Mesh& piece = *deck.scene.site->objects.at(0).parts.at(0).mesh;
   EXPECT_EQ(piece.triangles.size(), 6U);
   EXPECT_TRUE(is_photographed(piece));
+  EXPECT_TRUE(is_photographed_site(deck.scene.site->objects[0]));
+}
+
+// One that was taken for a photographed site would cast no shadow.
+TEST(SiteMesh, IsNotAPlainUprightSheet) {
+  const DeckFolder folder;
+  folder.write("board.obj", "v 0 0 0\nv 2 0 0\nv 2 0 2\nv 0 0 2\nf 1 2 3 4\n");
+  const Deck deck = folder.load("units = \"m\"\n[[model]]\nfile = \"board.obj\"\n");
+  EXPECT_FALSE(is_photographed_site(deck.scene.site->objects.at(0)));
 }
 
 TEST(SiteMesh, IsToldFromASurveyByItsPropertiesAndNotItsComments) {
