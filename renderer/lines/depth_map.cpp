@@ -58,13 +58,16 @@ void DepthMap::add_triangle(const Vec3& a, const Vec3& b, const Vec3& c) {
 void DepthMap::add(const Body& body) {
   if (body.opacity < 1) return;
   std::vector<Vec3> screen_points(body.points.size());
+  std::vector<std::uint8_t> outcodes(body.points.size());
   for (std::size_t i = 0; i < body.points.size(); ++i) {
-    if (body.points[i].z() >= near_depth) screen_points[i] = projector_.to_screen(body.points[i]);
+    outcodes[i] = projector_.outcode(body.points[i]);
+    if (outcodes[i] == 0) screen_points[i] = projector_.to_screen(body.points[i]);
   }
   for (std::uint32_t face = 0; face < body.triangles.size(); ++face) {
     if (!body.shows(face)) continue;
     const auto [a, b, c] = body.triangles[face];
-    if (std::min({body.points[a].z(), body.points[b].z(), body.points[c].z()}) >= near_depth) {
+    if ((outcodes[a] & outcodes[b] & outcodes[c]) != 0) continue;
+    if ((outcodes[a] | outcodes[b] | outcodes[c]) == 0) {
       add_triangle(screen_points[a], screen_points[b], screen_points[c]);
       continue;
     }
