@@ -64,9 +64,9 @@ def tape_rows(folder: Path) -> Iterator[Row]:
               lambda size: ["inspect", readers.write_tape(folder, "native", size)])
     yield Row("GPX rows, `inspect`", 100_000,
               lambda size: ["inspect", readers.write_tape(folder, "GPX", size)])
-    yield Row("Seconds of tape, a movie at 640x360", 12,
+    yield Row("Seconds of tape, a movie at 640x360 and 10 frames a second", 6,
               lambda size: ["render", inputs.write_drive(folder, size), "--size", "640x360",
-                            "-o", folder / "a.mp4"])
+                            "--fps", "10", "-o", folder / "a.mp4"])
 
 
 def ratio(large: float, usual: float) -> str:
