@@ -100,7 +100,7 @@ HWY_INLINE Gloss gloss_of(const SurfacePoints& points, const Materials& material
 
 /// The sky, the land and the sun as a perfect reflector with this blur would show them.
 HWY_INLINE Colors mirrored_daylight(const Lighting& lighting, const SurfacePoints& points,
-                                    Floats spread, Floats sun_seen, Floats sky_seen) {
+                                    Floats spread, Floats bend, Floats sun_seen, Floats sky_seen) {
   const Floats twice = dot(points.normal, points.to_eye) * all(2.0F);
   const Points ray{points.normal.x * twice - points.to_eye.x,
                    points.normal.y * twice - points.to_eye.y,
@@ -114,7 +114,10 @@ HWY_INLINE Colors mirrored_daylight(const Lighting& lighting, const SurfacePoint
   const Floats off_sun =
       spread + hn::Max(all(2.0F) - all(2.0F) * dot(ray, all(lighting.to_sun)), all(0.0F));
   const Floats lit = between(dot(points.normal, all(lighting.to_sun)) * all(4.0F), 0, 1) * sun_seen;
-  return scaled(around, sky_seen) + scaled(all(lighting.sun), lit * spread / (off_sun * off_sun));
+  // A flat face glints all over at once, which would hide its colour, so its glint is kept faint.
+  const Floats brightest = all(2.5F) + bend * all(4e6F);
+  const Floats glint = spread * brightest / (off_sun * off_sun * brightest + spread);
+  return scaled(around, sky_seen) + scaled(all(lighting.sun), lit * glint);
 }
 
 /// What lamps add, as linear display values.
@@ -136,7 +139,8 @@ HWY_INLINE Colors reflected_light(const Lighting& lighting, const SurfacePoints&
   } else {
     const Gloss gloss = gloss_of(points, materials);
     const AddedLight lamps = added(hn::IfThenElseZero(gloss.present, gloss.spread));
-    const Colors mirrored = mirrored_daylight(lighting, points, gloss.spread, sun_seen, sky_seen);
+    const Colors mirrored =
+        mirrored_daylight(lighting, points, gloss.spread, materials.bend, sun_seen, sky_seen);
     light = scaled(materials.albedo * (daylight + lamps.diffuse), gloss.body) +
             gloss.reflectance * (mirrored + lamps.mirrored);
   }
