@@ -141,6 +141,15 @@ def mesh(programs: Path, folder: Path) -> None:
     print(f"| Loading that mesh, from OBJ | {shown(loading)} | | | | none |", flush=True)
 
 
+def night(programs: Path, folder: Path) -> None:
+    deck = folder / "night.toml"
+    deck.write_text('units = "m"\n[light]\nsun = [0, -30]\n'
+                    "[[road]]\npath = [[-100, 0], [1600, 0]]\nsidewalk = 2\n"
+                    "[[lamp]]\nalong = [[0, -3], [1470, -3]]\nevery = 30\n"
+                    "[[vehicle]]\npath = [[0, -1.8], [175, -1.8]]\nspeeds = [[0, 25], [7, 25]]\n")
+    beside_encoder("A night drive on a road with 50 lamps", programs / "crashreel", deck, folder)
+
+
 def town(programs: Path, folder: Path) -> None:
     public = os.environ.get("CRASHREEL_PUBLIC_DATA")
     if not public or not (network := Path(public) / "roads" / "carla-Town03.xodr").exists():
@@ -178,7 +187,7 @@ def large_scan(programs: Path, folder: Path) -> None:
 def main() -> None:
     cases = {case.__name__: case
              for case in (movie, still, dense_movie, lines, triangulation, plots, panels, town,
-                          mesh, scan, large_scan)}
+                          night, mesh, scan, large_scan)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("programs", type=Path)
     parser.add_argument("cases", nargs="*", default=list(cases))
