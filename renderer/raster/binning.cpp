@@ -15,17 +15,6 @@ namespace {
 template <class Kind>
 using Bins = std::vector<std::vector<const Kind*>>;
 
-template <class Kind>
-Bins<Kind> sort_into_bands(const std::vector<Kind>& primitives, int bands) {
-  Bins<Kind> bins(static_cast<std::size_t>(bands));
-  for (const Kind& primitive : primitives) {
-    for (int band = primitive.top / tile_height; band <= primitive.bottom / tile_height; ++band) {
-      bins[static_cast<std::size_t>(band)].push_back(&primitive);
-    }
-  }
-  return bins;
-}
-
 // The first and last columns of tiles that the primitive may touch in the band that starts at
 // `top`.
 std::pair<int, int> columns_touched(const Primitive& primitive, int top) {
@@ -44,16 +33,48 @@ std::pair<int, int> columns_touched(const Primitive& primitive, int top) {
   return {first, last};
 }
 
+// It holds its columns, since a large mesh's primitives leave the cache before their band's turn.
 template <class Kind>
-void sort_into_tiles(const std::vector<const Kind*>& band, int top, std::size_t columns,
+struct InBand {
+  const Kind* primitive = nullptr;
+  std::pair<int, int> columns{};
+};
+
+template <class Kind>
+using Bands = std::vector<std::vector<InBand<Kind>>>;
+
+template <class Kind>
+Bands<Kind> sort_into_bands(const std::vector<Kind>& primitives, int count) {
+  Bands<Kind> bands(static_cast<std::size_t>(count));
+  for (std::size_t i = 0; i < primitives.size(); ++i) {
+    hwy::Prefetch(&primitives[std::min(i + 24, primitives.size() - 1)].left);
+    const Kind& primitive = primitives[i];
+    for (int band = primitive.top / tile_height; band <= primitive.bottom / tile_height; ++band) {
+      bands[static_cast<std::size_t>(band)].push_back(
+          {&primitive, columns_touched(primitive, band * tile_height)});
+    }
+  }
+  return bands;
+}
+
+template <class Kind>
+void sort_into_tiles(const std::vector<InBand<Kind>>& band, std::size_t columns,
                      Bins<Kind>& tiles) {
   tiles.resize(columns);
   for (auto& tile : tiles) tile.clear();
-  for (const Kind* primitive : band) hwy::Prefetch(&primitive->left);
-  for (const Kind* primitive : band) {
-    const auto [first, last] = columns_touched(*primitive, top);
-    for (int column = first; column <= last; ++column)
+  for (const auto& [primitive, touched] : band) {
+    for (int column = touched.first; column <= touched.second; ++column)
       tiles[static_cast<std::size_t>(column)].push_back(primitive);
+  }
+}
+
+// GCC drops any call of a function that only prefetches.
+template <class Kind>
+HWY_INLINE void prefetch(const std::vector<const Kind*>& primitives) {
+  for (const Kind* primitive : primitives) {
+    const auto* const bytes = reinterpret_cast<const char*>(primitive);
+    for (const std::size_t offset : {std::size_t{0}, sizeof(Kind) / 2, sizeof(Kind) - 1})
+      hwy::Prefetch(bytes + offset);
   }
 }
 
@@ -63,20 +84,24 @@ void paint_tiles(const Frame& frame, const Projector& projector, const GroundPai
                  TileCache* cache, const Destination& destination) {
   const int bands = (frame.size.height + tile_height - 1) / tile_height;
   const auto columns = static_cast<std::size_t>((frame.size.width + tile_width - 1) / tile_width);
-  const Bins<GroundPrimitive> ground = sort_into_bands(frame.ground, bands);
-  const Bins<ObjectPrimitive> objects = sort_into_bands(frame.objects, bands);
+  const Bands<GroundPrimitive> ground = sort_into_bands(frame.ground, bands);
+  const Bands<ObjectPrimitive> objects = sort_into_bands(frame.objects, bands);
 
   const auto paint_band = [&](int band, const Canvas& rows) {
     const int top = band * tile_height;
     thread_local std::pair<Bins<GroundPrimitive>, Bins<ObjectPrimitive>> reused_bins;
     auto& [tile_ground, tile_objects] = reused_bins;
-    sort_into_tiles(ground[static_cast<std::size_t>(band)], top, columns, tile_ground);
-    sort_into_tiles(objects[static_cast<std::size_t>(band)], top, columns, tile_objects);
+    sort_into_tiles(ground[static_cast<std::size_t>(band)], columns, tile_ground);
+    sort_into_tiles(objects[static_cast<std::size_t>(band)], columns, tile_objects);
 
     StencilCursor decals(paint.decals, in_plan(projector.eye));
     StencilCursor marks(paint.marks, in_plan(projector.eye));
     Tile tile{.top = top, .decals = &decals, .marks = &marks};
     for (std::size_t column = 0; column < columns; ++column, tile.left += tile_width) {
+      if (column + 1 < columns) {
+        prefetch(tile_ground[column + 1]);
+        prefetch(tile_objects[column + 1]);
+      }
       tile.ground = tile_ground[column];
       tile.objects = tile_objects[column];
       const int width = std::min(tile_width, rows.size.width - tile.left);

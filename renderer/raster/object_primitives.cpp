@@ -11,10 +11,6 @@ namespace {
 constexpr Color line_ink = rgb(0x202326);
 constexpr double seam_width = 0.008;
 
-Eigen::Array4f as_values(const Eigen::Vector3f& normal) {
-  return {normal.x(), normal.y(), normal.z(), 0};
-}
-
 std::int32_t packed_material(Color color, Finish finish) {
   return static_cast<std::int32_t>((opaque_pixel(color) & 0xffffffU) | static_cast<Pixel>(finish)
                                                                            << 24U);
@@ -34,15 +30,16 @@ struct FaceLook {
   float opacity = 1;
 };
 
-void add_unclipped(Frame& frame, const Primitive& outline, const ScreenTriangle& vertices,
-                   const FaceLook& look) {
-  ObjectPrimitive& primitive = frame.objects.emplace_back(ObjectPrimitive{outline});
+[[gnu::flatten]] void add_unclipped(Frame& frame, const Primitive& outline,
+                                    const ScreenTriangle& vertices, const FaceLook& look) {
+  ObjectPrimitive& primitive = frame.objects.emplace_back();
+  static_cast<Primitive&>(primitive) = outline;
   primitive.opacity = look.opacity;
   // Fitted to the snapped corners, so that no sample of a sliver lies beyond their depths.
   const auto snapped = [&](std::size_t i) -> Vec2 {
     return Vec2(vertices[i]->snapped[0], vertices[i]->snapped[1]) / subpixels;
   };
-  const SlopeFit fit(snapped(0), snapped(1), snapped(2), primitive);
+  const SlopeFit fit(snapped(0), snapped(1), snapped(2), outline);
   primitive.inverse_depth =
       fit(vertices[0]->inverse_depth, vertices[1]->inverse_depth, vertices[2]->inverse_depth);
   const auto vary = [&](const CornerValues& values, Varyings& varyings) -> Eigen::Array4f {
@@ -73,7 +70,7 @@ void add_object_triangle(Frame& frame, const Projector& projector, const ScreenT
   set_up_triangle(
       projector, frame.size, triangle, own_shares,
       [&](const Primitive& outline, const ScreenTriangle& vertices, const CornerValues& shares) {
-        if (vertices == triangle) return add_unclipped(frame, outline, vertices, look);
+        if (vertices[0] == triangle[0]) return add_unclipped(frame, outline, vertices, look);
         const auto blended = [&](const CornerValues& values) {
           CornerValues at_piece;
           for (std::size_t i = 0; i < 3; ++i)
@@ -88,8 +85,19 @@ void add_object_triangle(Frame& frame, const Projector& projector, const ScreenT
       });
 }
 
+// In world axes, on the side that is seen.
+[[gnu::flatten]] CornerValues turned_normals(const std::array<Eigen::Vector3f, 3>& normals,
+                                             const Eigen::Array<float, 4, 3>& turn, bool front) {
+  const auto at = [&](std::size_t i) -> Eigen::Array4f {
+    const Eigen::Vector3f& normal = normals[i];
+    return (turn.col(0) * normal.x() + turn.col(1) * normal.y() + turn.col(2) * normal.z()) *
+           (front ? 1.0F : -1.0F);
+  };
+  return {at(0), at(1), at(2)};
+}
+
 // A face's texture coordinates or its corners' colours.
-CornerValues pattern_of(const Mesh& mesh, std::size_t face, bool textured) {
+[[gnu::flatten]] CornerValues pattern_of(const Mesh& mesh, std::size_t face, bool textured) {
   const auto at = [&](std::size_t i) -> Eigen::Array4f {
     if (textured)
       return {mesh.texture_coordinates[face][i].x(), mesh.texture_coordinates[face][i].y(), 0, 0};
@@ -155,7 +163,8 @@ void add_mesh(Frame& frame, const Projector& projector, const Placed& placed,
   const Mesh& mesh = *level;
   const Mat3 linear = to_camera.linear();
   const Vec3 origin = to_camera.translation();
-  const Eigen::Matrix3f turn = placed.to_world.linear().colwise().normalized().cast<float>();
+  Eigen::Array<float, 4, 3> turn = Eigen::Array<float, 4, 3>::Zero();
+  turn.topRows<3>() = placed.to_world.linear().colwise().normalized().cast<float>();
   const bool seen_from_outside =
       mesh.closed && std::ranges::none_of(mesh.textures, &Texture::cut_out) &&
       !bounds.contains(placed.to_world.inverse(Eigen::Affine) * projector.eye);
@@ -179,14 +188,11 @@ void add_mesh(Frame& frame, const Projector& projector, const Placed& placed,
     const bool front = faces_eye(projector, triangle);
     if (!front && (seen_from_outside || material.finish == Finish::glass)) continue;
 
-    const auto normal = [&](std::size_t i) {
-      return as_values(turn * mesh.normals[face][i] * (front ? 1.0F : -1.0F));
-    };
     if (&material != last) look.material = packed_material(material.color, material.finish);
     last = &material;
     const bool textured =
         material.texture < mesh.textures.size() && !mesh.texture_coordinates.empty();
-    look.normals = {normal(0), normal(1), normal(2)};
+    look.normals = turned_normals(mesh.normals[face], turn, front);
     look.texture = textured ? first_texture + material.texture : untextured;
     if (look.texture != one_color) look.pattern = pattern_of(mesh, face, textured);
     add_object_triangle(frame, projector, triangle, look);

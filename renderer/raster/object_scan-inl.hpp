@@ -102,6 +102,12 @@ void scan_object(const ObjectPrimitive& primitive, ObjectScan& scan, SampleBuffe
   const std::uint32_t touched = blocks_touched(primitive, scan);
   if (touched == 0) return;
   buffers.use(touched, count);
+  if (primitive.coating.texture != one_color) {
+    const Varyings& pattern =
+        scan.frame.patterns[static_cast<std::size_t>(primitive.coating.pattern)];
+    hwy::Prefetch(&pattern.at_corner);
+    hwy::Prefetch(&pattern.per_y);
+  }
   const Ints number = all(static_cast<std::int32_t>(&primitive - scan.frame.objects.data()));
   const Slope gain{0, primitive.inverse_depth.per_x, primitive.inverse_depth.per_y};
   for (int i = 0; i < int{count}; i += lanes) {
@@ -167,13 +173,7 @@ inline void scan_objects(const Frame& frame, const Tile& tile, Objects objects,
                          SampleBuffers& buffers) {
   ObjectScan scan(frame, tile);
   with_sample_count(frame, [&](auto count) HWY_ATTR {
-    for (std::size_t i = 0; i < objects.size(); ++i) {
-      // A large mesh's primitives have left the cache since they were set up.
-      const ObjectPrimitive* const ahead = objects[std::min(i + 6, objects.size() - 1)];
-      hwy::Prefetch(&ahead->edges);
-      hwy::Prefetch(&ahead->normal);
-      hwy::Prefetch(&ahead->has_holes);
-      const ObjectPrimitive* const primitive = objects[i];
+    for (const ObjectPrimitive* primitive : objects) {
       primitive->has_holes ? scan_object<count(), true>(*primitive, scan, buffers)
                            : scan_object<count(), false>(*primitive, scan, buffers);
     }

@@ -15,6 +15,7 @@
 #include "crashreel/renderer/raster/points.hpp"
 #include "crashreel/renderer/raster/pyramid.hpp"
 #include "crashreel/renderer/raster/shadows_in_view.hpp"
+#include "crashreel/scenes/geometry/mesh_colors.hpp"
 
 namespace crashreel {
 namespace raster {
@@ -93,9 +94,20 @@ void add_aerial_image(Frame& frame, const AerialImage& aerial, const Pyramid& py
 void add_objects(Frame& frame, const Site& site, const Moment& moment, const Projector& projector,
                  const ErrorBounds& bounds, double line_scale) {
   ObjectPass pass{bounds.mesh, std::max(1.25, frame.size.width / 900.0) * line_scale, true};
+  std::vector<std::pair<double, const Placed*>> pieces;
   for (const SiteObject& object : site.objects) {
-    for (const Placed& part : object.parts) add_mesh(frame, projector, part, pass);
+    for (const Placed& part : object.parts) {
+      if (is_photographed(*part.mesh)) {
+        pieces.emplace_back((part.to_world * part.mesh->bounds.center() - projector.eye).norm(),
+                            &part);
+      } else {
+        add_mesh(frame, projector, part, pass);
+      }
+    }
   }
+  // The nearest first, since what is already hidden is quick to scan.
+  std::ranges::stable_sort(pieces, {}, &std::pair<double, const Placed*>::first);
+  for (const auto& [distance, piece] : pieces) add_mesh(frame, projector, *piece, pass);
   for (const Polyline& line : site.polylines) add_polyline(frame, projector, line, pass);
 
   frame.site_objects = frame.objects.size();

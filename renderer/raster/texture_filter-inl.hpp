@@ -6,6 +6,8 @@
 #define CRASHREEL_RASTER_TEXTURE_FILTER_INL
 #endif
 
+#include <hwy/cache_control.h>
+
 #include <cstring>
 #include <span>
 #include <utility>
@@ -52,8 +54,8 @@ struct TexelLevel {
   const std::array<Wrap, 2>* wrap;
 };
 
-/// Bilinear taps that wait to be read. Reading many in one loop lets their misses of the cache
-/// overlap, and is several times quicker than gathers.
+/// Bilinear taps that wait to be read, while their texels come from memory. A large photograph
+/// does not fit in the cache, and its misses cost far more than the arithmetic.
 class TapQueue {
  public:
   /// `x` and `y` are in the finest level. The sums are not whole until `finish`.
@@ -78,6 +80,13 @@ class TapQueue {
     tap.upper_row = level.pixels;
     tap.lower_row = level.pixels + width;
     tap.sums = &sums;
+    const volatile std::int32_t* const indices = tap.index;
+#pragma GCC unroll 8
+    for (int lane = 0; lane < lanes; lane += 2) {
+      const Pixel* const upper = level.pixels + indices[lane];
+      hwy::Prefetch(upper);
+      hwy::Prefetch(upper + width);
+    }
     if (++count_ == taps_.size()) finish();
   }
 
@@ -171,7 +180,7 @@ class TapQueue {
     }
   }
 
-  std::array<Tap, 12> taps_;
+  std::array<Tap, 32> taps_;
   std::size_t count_ = 0;
 };
 

@@ -19,14 +19,14 @@ void place_on_picture(const Projector& projector, ScreenVertex& vertex) {
 
 }  // namespace
 
-ScreenVertex vertex_at(const Projector& projector, const Vec3& camera) {
+[[gnu::flatten]] ScreenVertex vertex_at(const Projector& projector, const Vec3& camera) {
   ScreenVertex vertex{
       .camera = camera, .picture = Vec2::Zero(), .outcode = projector.outcode(camera)};
   if (vertex.outcode == 0) place_on_picture(projector, vertex);
   return vertex;
 }
 
-bool faces_eye(const Projector& projector, const ScreenTriangle& vertices) {
+[[gnu::flatten]] bool faces_eye(const Projector& projector, const ScreenTriangle& vertices) {
   const Vec3& first = vertices[0]->camera;
   const Vec3 normal = (vertices[1]->camera - first).cross(vertices[2]->camera - first);
   return (projector.orthographic ? normal.z() : normal.dot(first)) < 0;
@@ -48,24 +48,27 @@ ClippedTriangle clip_triangle(const Projector& projector, const ScreenTriangle& 
   return clipped;
 }
 
-bool set_up_edges(Size size, const ScreenTriangle& vertices, Primitive& primitive) {
+[[gnu::flatten]] bool set_up_edges(Size size, const ScreenTriangle& vertices,
+                                   Primitive& primitive) {
   const auto [x0, y0] = vertices[0]->snapped;
   const auto [x1, y1] = vertices[1]->snapped;
   const auto [x2, y2] = vertices[2]->snapped;
   const std::int64_t area = std::int64_t{x1 - x0} * (y2 - y0) - std::int64_t{x2 - x0} * (y1 - y0);
-  const int left = std::max(0, std::min({x0, x1, x2}));
-  const int top = std::max(0, std::min({y0, y1, y2}));
-  const int right =
-      std::min(in_whole_tiles(size.width, tile_width) * subpixels - 1, std::max({x0, x1, x2}));
-  const int bottom =
-      std::min(in_whole_tiles(size.height, tile_height) * subpixels - 1, std::max({y0, y1, y2}));
+  const int left = std::max(0, std::min(std::min(x0, x1), x2));
+  const int top = std::max(0, std::min(std::min(y0, y1), y2));
+  const int right = std::min(in_whole_tiles(size.width, tile_width) * subpixels - 1,
+                             std::max(std::max(x0, x1), x2));
+  const int bottom = std::min(in_whole_tiles(size.height, tile_height) * subpixels - 1,
+                              std::max(std::max(y0, y1), y2));
   if (area == 0 || left > right || top > bottom) return false;
   primitive.left = static_cast<std::int16_t>(left / subpixels);
   primitive.top = static_cast<std::int16_t>(top / subpixels);
   primitive.right = static_cast<std::int16_t>(right / subpixels);
   primitive.bottom = static_cast<std::int16_t>(bottom / subpixels);
 
-  const int turn = area > 0 ? 1 : -1;
+  // These choices fall either way by chance, so they are made without branches.
+  const int turn = 2 * static_cast<int>(area > 0) - 1;
+#pragma GCC unroll 3
   for (std::size_t i = 0; i < 3; ++i) {
     const auto& from = vertices[i]->snapped;
     const auto& to = vertices[(i + 1) % 3]->snapped;
@@ -73,8 +76,9 @@ bool set_up_edges(Size size, const ScreenTriangle& vertices, Primitive& primitiv
     edge.a = turn * (from[1] - to[1]);
     edge.b = turn * (to[0] - from[0]);
     // A sample exactly on an edge belongs to just one of the two triangles there.
-    const bool owns_edge = edge.a > 0 || (edge.a == 0 && edge.b > 0);
-    edge.c = -std::int64_t{edge.a} * from[0] - std::int64_t{edge.b} * from[1] - (owns_edge ? 0 : 1);
+    const bool owns_edge = 2 * edge.a + static_cast<int>(edge.b > 0) > 0;
+    edge.c = -std::int64_t{edge.a} * from[0] - std::int64_t{edge.b} * from[1] -
+             static_cast<int>(!owns_edge);
   }
   return true;
 }

@@ -148,7 +148,9 @@ class PieceCutter {
     piece.levels.push_back(
         finish_piece(piece.coarsest.mesh_of(first_indices(faces.size()), materials_.looks)));
     piece.bounds = piece.levels[0].bounds;
-    add_levels(piece, error_for_size * piece.bounds.sizes().norm());
+    // What is flat goes first, before anything that is rough.
+    for (const double share : {0.125, 0.35, 1.0})
+      add_levels(piece, share * error_for_size * piece.bounds.sizes().norm());
   }
 
   // Gives each piece under the branch its share of the faces that `whole` has just simplified.
