@@ -108,15 +108,17 @@ void paint_frame_rows(const Studio& studio, const Composition& frame, Image& buf
     take(0, buffer.canvas());
     return;
   }
-  const auto overlay = std::make_shared<const Drawing>(frame.overlay);
+  const std::vector<Mark>& marks = frame.overlay.marks;
   std::vector<Box2> painted;
-  for (const Mark& mark : overlay->marks) painted.push_back(std::visit(PaintedArea(), mark));
+  for (const Mark& mark : marks) painted.push_back(std::visit(PaintedArea(), mark));
   studio.paint_rows(
       frame.moments.front(), pane.view, frame.treatment.quality, [&](int top, const Canvas& rows) {
-        const auto reaches_rows = [&](const Box2& area) {
-          return area.min().y() < top + rows.size.height && area.max().y() > top;
-        };
-        if (std::ranges::any_of(painted, reaches_rows)) {
+        const auto overlay = std::make_shared<Drawing>(Drawing{.size = frame.overlay.size});
+        for (std::size_t i = 0; i < marks.size(); ++i) {
+          if (painted[i].min().y() < top + rows.size.height + 1 && painted[i].max().y() > top - 1)
+            overlay->marks.push_back(marks[i]);
+        }
+        if (!overlay->marks.empty()) {
           const Inset shifted{overlay,
                               {Vec2(0, -top), Vec2(frame.size.width, frame.size.height - top)}};
           paint({.size = Vec2(rows.size.width, rows.size.height), .marks = {shifted}}, rows);

@@ -144,8 +144,21 @@ void Reflection::paint(const Image& picture, int top, const Canvas& rows) const 
   const int last_column = std::min(rows.size.width - 1, static_cast<int>(bounds.max().x()));
   for (int y = std::max(top, static_cast<int>(bounds.min().y())); y <= last_row; ++y) {
     Pixel* row = rows.row(y - top);
+    // Only the pixels outside this span are near a side.
+    double clear_from = 0;
+    double clear_to = rows.size.width;
+    for (const Vec3& side : sides) {
+      const double short_by = 0.5 - side.y() * (y + 0.5) - side.z();
+      if (side.x() > 0) clear_from = std::max(clear_from, short_by / side.x());
+      if (side.x() < 0) clear_to = std::min(clear_to, short_by / side.x());
+      if (side.x() == 0 && short_by > 0) clear_to = 0;
+    }
     for (int x = std::max(0, static_cast<int>(bounds.min().x())); x <= last_column; ++x) {
       const Vec3 pixel(x + 0.5, y + 0.5, 1);
+      if (pixel.x() > clear_from && pixel.x() < clear_to) {
+        row[x] = bilinear_pixel(picture, (to_second * pixel).hnormalized());
+        continue;
+      }
       double inside = 0.5;
       for (const Vec3& side : sides) inside = std::min(inside, side.dot(pixel));
       if (inside <= -0.5) continue;

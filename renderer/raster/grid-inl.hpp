@@ -14,8 +14,6 @@ namespace crashreel::raster::HWY_NAMESPACE {
 
 /// Buffers hold the points row after row.
 struct Grid {
-  Sample sample{};
-  float filter_width = 1;  ///< The share of a pixel's width over which paint is averaged.
   int column_bits = 5;
   int rows = tile_height;
   int column_step = subpixels;
@@ -24,7 +22,7 @@ struct Grid {
   [[nodiscard]] constexpr int columns() const { return 1 << column_bits; }
   [[nodiscard]] constexpr int points() const { return rows * columns(); }
 
-  /// In subpixels from the sample of the tile's first pixel.
+  /// In subpixels from the middle of the tile's first pixel.
   [[nodiscard]] HWY_INLINE Ints x(int point) const {
     return (counting_from(point) & all(columns() - 1)) * all(column_step);
   }
@@ -34,20 +32,22 @@ struct Grid {
 };
 
 /// It runs from a tile's first pixel to its last, so that neighbours agree.
-constexpr Grid sparse_grid{.column_bits = 3, .rows = 4, .column_step = 71, .row_step = 80};
+constexpr Grid sparse_grid{.column_bits = 2, .rows = 4, .column_step = 166, .row_step = 80};
 
-/// Blends along a row of the sparse grid, for the vector of pixels that starts at `column`.
+/// Blends along a row of a sparse grid, for the vector of pixels that starts at `column`.
 class Widener {
  public:
-  HWY_INLINE explicit Widener(int column)
-      : first_(column * subpixels / sparse_grid.column_step),
-        share_(to_floats(counting_from(column)) * all(float{subpixels} / sparse_grid.column_step)),
+  HWY_INLINE Widener(const Grid& grid, int column)
+      : columns_(grid.columns()),
+        first_(column * subpixels / grid.column_step),
+        share_(to_floats(counting_from(column)) *
+               all(float{subpixels} / static_cast<float>(grid.column_step))),
         before_(hn::IndicesFromVec(floats, truncated(share_) - all(first_))) {
     share_ = share_ - hn::Floor(share_);
   }
 
   HWY_INLINE Floats operator()(const TileBuffer<float>& sparse, int row) const {
-    const float* const values = sparse.values + (row * sparse_grid.columns() + first_);
+    const float* const values = sparse.values + (row * columns_ + first_);
     return blend(hn::TableLookupLanes(hn::LoadU(floats, values), before_),
                  hn::TableLookupLanes(hn::LoadU(floats, values + 1), before_), share_);
   }
@@ -56,6 +56,7 @@ class Widener {
   }
 
  private:
+  int columns_;
   int first_;
   Floats share_;
   decltype(hn::IndicesFromVec(floats, Ints())) before_;
@@ -68,7 +69,7 @@ HWY_INLINE void fill_in(const Sparse& sparse, const Emit& emit) {
   constexpr int step = sparse_grid.row_step / subpixels;
   HWY_UNROLL(2)
   for (int column = 0; column < tile_width; column += lanes) {
-    const Widener widened(column);
+    const Widener widened(sparse_grid, column);
     auto above = widened(sparse, 0);
     emit(column, above);
     HWY_UNROLL(3)

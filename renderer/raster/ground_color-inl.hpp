@@ -23,8 +23,8 @@ struct TilePaint {
 };
 
 HWY_INLINE TilePaint paint_within(const Frame& frame, const Tile& tile,
-                                  const GroundBounds& bounds) {
-  const Footprint footprint = bounds.footprint();
+                                  const GroundExtent& extent) {
+  const Footprint& footprint = extent.footprint;
   const Coats& marks = coats_within(*tile.marks, footprint);
   const GroundShown* const earlier = tile.notes != nullptr ? tile.notes->earlier : nullptr;
   const Coats& decals = earlier != nullptr && earlier->footprint == footprint
@@ -34,7 +34,7 @@ HWY_INLINE TilePaint paint_within(const Frame& frame, const Tile& tile,
     if (earlier == nullptr) tile.notes->shown = {footprint, decals};
     tile.notes->changes |= !marks.coats.empty();
   }
-  const bool scanned = frame.points->photo_reaches(bounds.box());
+  const bool scanned = frame.points->photo_reaches(extent.box);
   return {decals, marks,
           decals.has_outlines() || marks.has_outlines() || frame.aerial != nullptr || scanned,
           scanned};
@@ -135,6 +135,13 @@ inline void color_ground(const Frame& frame, const TilePaint& paint, const Groun
   surfaces.lay(paint.marks, 0, colors, painted);
 }
 
+/// Finished levels, with the change that a fine texture makes.
+HWY_INLINE Colors textured(const Colors& levels, Floats change) {
+  const Floats top = all(255.0F);
+  const Colors shown = scaled(levels, all(1.0F) + change);
+  return {hn::Min(shown.red, top), hn::Min(shown.green, top), hn::Min(shown.blue, top)};
+}
+
 /// Blends a tile with no detail from its finished levels on the sparse grid, and gives it the fine
 /// texture that `color_ground` left out. Calls `put(pixel, pixels)` for each vector.
 template <class Put>
@@ -158,11 +165,8 @@ HWY_INLINE void fill_in_ground(const Frame& frame, const TilePaint& paint,
   widen_texels(sparse, pattern);
   TileBuffer<float> change;
   find_texture(*texture, pattern, change);
-  const Floats top = all(255.0F);
   fill_in(levels, [&](int pixel, const Colors& own) HWY_ATTR {
-    const Colors shown = scaled(own, all(1.0F) + change[pixel] * all(strength));
-    put(pixel, packed_levels(
-                   {hn::Min(shown.red, top), hn::Min(shown.green, top), hn::Min(shown.blue, top)}));
+    put(pixel, packed_levels(textured(own, change[pixel] * all(strength))));
   });
 }
 

@@ -127,7 +127,7 @@ inline void clear_ground_lamps(int points, GroundLight& falling) {
 }
 
 /// Ground that is seen at a graze changes quickly down the picture but slowly across it. So lamps
-/// that cast no shadow in the tile are found at the sparse grid's columns only, in every row.
+/// that cast no shadow in the tile are found at a few columns only, in every row.
 inline void find_ground_lamps_by_rows(const Frame& frame, const TileLamps& lamps,
                                       const GroundHits& hits, const GroundPlaces& places,
                                       GroundLight& falling) {
@@ -136,13 +136,14 @@ inline void find_ground_lamps_by_rows(const Frame& frame, const TileLamps& lamps
   for (const TileLamps::Near& near : lamps.near)
     (near.shadowed ? shadowed : open).near.push_back(near);
 
-  constexpr int columns = sparse_grid.columns();
+  static constexpr Grid grid{.column_bits = 3, .column_step = 71};
+  constexpr int columns = grid.columns();
   constexpr int count = columns * tile_height;
   const auto narrow = [](const TileBuffer<float>& full, TileBuffer<float>& few) {
     for (int row = 0; row < tile_height; ++row) {
       HWY_UNROLL(8)
       for (int column = 0; column < columns; ++column) {
-        const int nearest = (column * sparse_grid.column_step + subpixels / 2) / subpixels;
+        const int nearest = (column * grid.column_step + subpixels / 2) / subpixels;
         few.values[row * columns + column] = full.values[row * tile_width + nearest];
       }
     }
@@ -161,7 +162,7 @@ inline void find_ground_lamps_by_rows(const Frame& frame, const TileLamps& lamps
   clear_ground_lamps(count + tile_width, few);  // A `Widener` loads past the last row.
   add_ground_lamps(frame, open, few_hits, few_places, 0, count, few);
   for (int column = 0; column < tile_width; column += lanes) {
-    const Widener widened(column);
+    const Widener widened(grid, column);
     for (int row = 0; row < tile_height; ++row) {
       falling.lamps.set(row * tile_width + column, widened(few.lamps, row));
       falling.returned.set(row * tile_width + column, widened(few.returned, row));
@@ -183,18 +184,18 @@ inline void find_ground_lamps_by_rows(const Frame& frame, const TileLamps& lamps
 inline void find_ground_light(const Frame& frame, const TileLight& light, const GroundHits& hits,
                               const GroundPlaces& places, GroundLight& falling) {
   if (places.points == tile_pixels) {
- find_daylight_by_halves(frame, light.shadows, hits, places, falling);
-} else {
-  for (int point = 0; point < places.points; point += lanes) {
-    Visibility seen{all(1.0F), all(1.0F)};
-    if (hits.any_at(point)) {
-      seen = visibility_at(frame, light.shadows, ground_points(frame, hits, places, point),
-                           no_lanes(), no_lanes());
+    find_daylight_by_halves(frame, light.shadows, hits, places, falling);
+  } else {
+    for (int point = 0; point < places.points; point += lanes) {
+      Visibility seen{all(1.0F), all(1.0F)};
+      if (hits.any_at(point)) {
+        seen = visibility_at(frame, light.shadows, ground_points(frame, hits, places, point),
+                             no_lanes(), no_lanes());
+      }
+      falling.sun_seen.set(point, seen.sun);
+      falling.sky_seen.set(point, seen.sky);
     }
-    falling.sun_seen.set(point, seen.sun);
-    falling.sky_seen.set(point, seen.sky);
   }
-}
   falling.has_lamps = !light.lamps.empty();
   if (!falling.has_lamps) return;
   if (places.points == tile_pixels)
@@ -229,8 +230,9 @@ inline void add_paint_shine(const GroundHits& hits, const TileBuffer<float>& pai
 }
 
 /// Turns the ground's own sRGB colours into finished levels, wherever there is ground.
-HWY_FLATTEN inline void light_ground(const Frame& frame, const Tile& tile, const GroundLight& falling,
-                         const GroundHits& hits, const GroundPlaces& places, ColorBuffer& colors) {
+HWY_FLATTEN inline void light_ground(const Frame& frame, const Tile& tile,
+                                     const GroundLight& falling, const GroundHits& hits,
+                                     const GroundPlaces& places, ColorBuffer& colors) {
   // A copy cannot be changed by the stores below, so its numbers stay in registers.
   const Lighting lighting = frame.lighting;
   const bool has_air = !frame.orthographic;

@@ -62,15 +62,25 @@ inline void add_cover(const GroundPlaces& places, const CutRing& ring,
   }
 }
 
+/// How far points lie inside a half plane, and how that changes for a step right and a step down.
+struct DepthInside {
+  Floats inside;
+  Floats right;
+  Floats down;
+};
+
+HWY_INLINE DepthInside depth_in(const HalfPlane half, const GroundPlaces& places, int point) {
+  const Floats x = all(half.normal[0]);
+  const Floats y = all(half.normal[1]);
+  return {places.x[point] * x + places.y[point] * y - all(half.offset),
+          places.x_right[point] * x + places.y_right[point] * y,
+          places.x_down[point] * x + places.y_down[point] * y};
+}
+
 /// Adds each pixel's share of the half plane, the same as for an edge of a ring.
-inline void add_cover(const GroundPlaces& places, const HalfPlane& half, TileBuffer<float>& cover) {
-  const Floats normal_x = all(half.normal[0]);
-  const Floats normal_y = all(half.normal[1]);
-  const Floats offset = all(half.offset);
+inline void add_cover(const GroundPlaces& places, const HalfPlane half, TileBuffer<float>& cover) {
   for (int pixel = 0; pixel < places.points; pixel += lanes) {
-    const Floats inside = places.x[pixel] * normal_x + places.y[pixel] * normal_y - offset;
-    const Floats right = places.x_right[pixel] * normal_x + places.y_right[pixel] * normal_y;
-    const Floats down = places.x_down[pixel] * normal_x + places.y_down[pixel] * normal_y;
+    const auto [inside, right, down] = depth_in(half, places, pixel);
     const Floats width = hn::Max(hn::Max(hn::Abs(right), hn::Abs(down)), all(1e-20F));
     cover.set(pixel, cover[pixel] + between(inside / width + all(0.5F), 0, 1));
   }

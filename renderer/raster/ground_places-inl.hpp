@@ -48,8 +48,8 @@ HWY_INLINE void locate_ground(const Frame& frame, const Tile& tile, const Grid g
   places.heading = heading_of(frame, tile);
   const Floats cosine = all(places.heading[0]);
   const Floats sine = all(places.heading[1]);
-  const Floats left = all(static_cast<float>(tile.left) + in_pixels(grid.sample.x));
-  const Floats top = all(static_cast<float>(tile.top) + in_pixels(grid.sample.y));
+  const Floats left = all(static_cast<float>(tile.left));
+  const Floats top = all(static_cast<float>(tile.top));
   for (int point = 0; point < grid.points(); point += lanes) {
     const Points off =
         off_axis(frame, left + in_pixels(grid.x(point)), top + in_pixels(grid.y(point)));
@@ -64,7 +64,7 @@ HWY_INLINE void locate_ground(const Frame& frame, const Tile& tile, const Grid g
     if (!with_shapes) continue;
     // A step moves the ray sideways, and slides the place along the ray as the inverse depth
     // changes.
-    const Floats spread = (frame.orthographic ? all(1.0F) : depth) * all(grid.filter_width);
+    const Floats spread = frame.orthographic ? all(1.0F) : depth;
     const Floats ray_x = frame.orthographic ? all(frame.ahead[0]) : place.x;
     const Floats ray_y = frame.orthographic ? all(frame.ahead[1]) : place.y;
     const Floats x_right = spread * (all(frame.right[0]) - ray_x * hits.inverse_depth_per_x[point]);
@@ -98,6 +98,16 @@ struct LaneRange {
 
 HWY_INLINE LaneRange empty_range() { return {all(-nowhere), all(nowhere)}; }
 
+/// Two bounds of the ground that a tile shows.
+struct GroundExtent {
+  Footprint footprint;
+  PlaceBox box;
+};
+
+inline TileLight light_within(const Frame& frame, const Tile& tile, const GroundExtent& extent) {
+  return light_within(frame, tile, extent.box, &extent.footprint);
+}
+
 /// The ground that a tile shows, gathered from one grid or several.
 class GroundBounds {
  public:
@@ -128,14 +138,12 @@ class GroundBounds {
     }
   }
 
-  [[nodiscard]] HWY_INLINE Footprint footprint() const {
+  [[nodiscard]] HWY_INLINE GroundExtent extent() const {
     Footprint footprint{
         heading_, {least(along_.low), least(across_.low)}, {most(along_.high), most(across_.high)}};
     if (has_fan_ && least(nearest_) > 1) footprint.fan = {least(fan_.low), most(fan_.high)};
-    return footprint;
+    return {footprint, places_.box()};
   }
-
-  [[nodiscard]] HWY_INLINE PlaceBox box() const { return places_.box(); }
 
  private:
   LaneRange along_;

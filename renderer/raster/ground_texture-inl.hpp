@@ -63,16 +63,19 @@ struct GroundPattern {
 /// Each octave fades out before its cells are as small as the sparse grid, so nothing shimmers.
 inline void find_mottle(const GroundLook& look, const GroundPlaces& places,
                         TileBuffer<float>& mottle) {
-  mottle.fill(0, places.points);
-  for (const auto& [lattice, strength] : look.mottle) {
-    for (int point = 0; point < places.points; point += lanes) {
-      const Floats fade = all(1.0F) - places.reach[point] * all(5 * lattice.cells_per_metre);
+  for (int point = 0; point < places.points; point += lanes) {
+    const Floats step_right =
+        hn::Max(hn::Abs(places.x_right[point]), hn::Abs(places.y_right[point]));
+    const Floats spacing = hn::Max(places.reach[point] * all(5.0F), step_right * all(11.0F));
+    Floats sum = all(0.0F);
+    for (const auto& [lattice, strength] : look.mottle) {
+      const Floats fade = all(1.0F) - spacing * all(lattice.cells_per_metre);
       const auto shows = fade > all(0.0F);
       if (hn::AllFalse(floats, shows)) continue;
       const auto [x, y] = on_lattice(lattice, places.x[point], places.y[point]);
-      mottle.set(point,
-                 mottle[point] + hn::IfThenElseZero(shows, noise(x, y) * fade * all(strength)));
+      sum = sum + hn::IfThenElseZero(shows, noise(x, y) * fade * all(strength));
     }
+    mottle.set(point, sum);
   }
 }
 

@@ -25,10 +25,10 @@ inline void shade_ground(const Frame& frame, const Tile& tile, const TilePaint& 
   light_ground(frame, tile, falling, hits, places, colors);
 }
 
-/// At one sample of every pixel.
-inline void locate_pixels(const Frame& frame, const Tile& tile, Sample sample, float filter_width,
-                          const GroundHits& hits, GroundPlaces& places) {
-  locate_ground(frame, tile, {sample, filter_width}, true, hits, places);
+/// At the middle of every pixel.
+inline void locate_pixels(const Frame& frame, const Tile& tile, const GroundHits& hits,
+                          GroundPlaces& places) {
+  locate_ground(frame, tile, {}, true, hits, places);
 }
 
 /// Where the grid has hits, replaces the sky or the backdrop that `pixels` holds.

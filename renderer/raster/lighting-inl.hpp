@@ -24,9 +24,10 @@ struct TileLight {
 
 /// Every place that is then lit must be in the box. The tile's cache keeps it too, to know when
 /// something that moves comes near.
-inline TileLight light_within(const Frame& frame, const Tile& tile, const PlaceBox& box) {
+inline TileLight light_within(const Frame& frame, const Tile& tile, const PlaceBox& box,
+                              const Footprint* footprint = nullptr) {
   if (tile.notes != nullptr) tile.notes->lit.push_back(box);
-  return {shadows_within(frame, box), lamps_within(frame, box)};
+  return {shadows_within(frame, box, footprint), lamps_within(frame, box)};
 }
 
 /// Gathers the box round some places.

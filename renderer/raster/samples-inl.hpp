@@ -117,22 +117,31 @@ inline void spread_ground(const Frame& frame, const GroundHits& hits, const Pixe
   }
 }
 
-/// The mean of a power of two of samples, back in rows. Red and blue are summed in one word.
-inline void resolve(const SampleBuffers& buffers, std::size_t count, PixelBuffer& pixels) {
+/// The mean of a power of two of pixels, which `pixels_of(i)` gives. Red and blue are summed in
+/// one word.
+template <class PixelsOf>
+HWY_INLINE Ints mean_of(std::size_t count, const PixelsOf& pixels_of) {
   const int shift = std::countr_zero(count);
   const auto half = static_cast<std::int32_t>(count / 2);
   const Ints outer = all(0x00ff00ff);
   const Ints inner = all(0x0000ff00);
+  Ints red_blue = all(half * 0x00010001);
+  Ints green = all(half * 0x00000100);
+  for (std::size_t i = 0; i < count; ++i) {
+    const Ints pixels = pixels_of(i);
+    red_blue = red_blue + (pixels & outer);
+    green = green + (pixels & inner);
+  }
+  return (hn::ShiftRightSame(red_blue, shift) & outer) |
+         (hn::ShiftRightSame(green, shift) & inner) | all(opaque);
+}
+
+/// The mean of the samples, back in rows.
+inline void resolve(const SampleBuffers& buffers, std::size_t count, PixelBuffer& pixels) {
   PixelBuffer means;
   for_each_vector(buffers.in_use, [&](int pixel) HWY_ATTR {
-    Ints red_blue = all(half * 0x00010001);
-    Ints green = all(half * 0x00000100);
-    for (std::size_t i = 0; i < count; ++i) {
-      red_blue = red_blue + (buffers.pixels[i][pixel] & outer);
-      green = green + (buffers.pixels[i][pixel] & inner);
-    }
-    means.set(pixel, (hn::ShiftRightSame(red_blue, shift) & outer) |
-                         (hn::ShiftRightSame(green, shift) & inner) | all(opaque));
+    means.set(pixel,
+              mean_of(count, [&](std::size_t i) HWY_ATTR { return buffers.pixels[i][pixel]; }));
   });
   for_each_run(buffers.in_use, [&](int to, int from) { copy_run(means, from, pixels, to); });
 }

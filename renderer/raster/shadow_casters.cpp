@@ -30,12 +30,28 @@ std::vector<HalfSpace> pulled_back(std::vector<HalfSpace> sides, const Transform
   return sides;
 }
 
+// How far toward the sun the hem of a kerb's curtain can lie, so that the curtain is half the
+// kerb's height above its foot, as the sun sees it. It must stay underground.
+Vec3 lean_of_curtain(const Ground& ground, const Vec3& to_sun, const Vec3& crest,
+                     const Vec3& down) {
+  constexpr double longest = 1.5;
+  Vec3 lean = at_height(in_plan(to_sun), 0) * -down.z() / to_sun.z();
+  lean *= longest / std::max(lean.norm(), longest);
+  for (const double share : {0.15, 0.3, 0.5}) {
+    const Vec3 point = crest + (down + lean) * share;
+    if (ground.height(in_plan(point)) < point.z()) return Vec3::Zero();
+  }
+  return lean;
+}
+
 // At the foot of a slope, the slope itself is too close to be told from the ground that it shades.
 // A sheet that hangs underground from its crest is not.
 void hang_curtains(const Ground& ground, const Vec3& to_sun, Mesh& mesh) {
   for (const auto& [from, to, fall] : crests_of(ground, to_sun)) {
     const double to_bottom = std::max(from.z(), to.z()) - ground.bounds().min().z() + 0.5;
-    const Vec3 down(0, 0, -std::min(to_bottom, fall < 0.3 ? 2 * fall : 20 * fall));
+    const bool kerb = fall < 0.3;
+    Vec3 down(0, 0, -std::min(to_bottom, kerb ? 2 * fall : 20 * fall));
+    if (kerb) down += lean_of_curtain(ground, to_sun, (from + to) / 2, down);
     const auto first = static_cast<std::uint32_t>(mesh.points.size());
     for (const Vec3& corner : {from, to, Vec3(to + down), Vec3(from + down)})
       mesh.bounds.extend(mesh.points.emplace_back(corner));

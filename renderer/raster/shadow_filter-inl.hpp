@@ -26,6 +26,18 @@ HWY_INLINE Mask lie_on(const ShadowPage& page, Floats x, Floats y) {
                  hn::And(y >= all(0.0F), y < all(static_cast<float>(page.size.height - 1))));
 }
 
+/// Those of the `wanted` points that are behind anything in their block. A site's texels have
+/// usually left the processor's cache since the last frame, but its few blocks have not.
+HWY_INLINE Mask may_be_hidden_on(const ShadowPage& page, const PagePoints& points, Mask wanted) {
+  static_assert(ShadowPage::block_side == 1 << 3);
+  const Ints column = hn::ShiftRight<3>(truncated(hn::IfThenElseZero(wanted, points.x)));
+  const Ints row = hn::ShiftRight<3>(truncated(hn::IfThenElseZero(wanted, points.y)));
+  const Ints block = hn::GatherIndex(ints, page.blocks.data(),
+                                     row * all(page.size.width / ShadowPage::block_side) + column);
+  const Floats code = (points.depth - all(page.base)) * all(page.codes_per_unit);
+  return hn::And(wanted, to_floats(hn::ShiftRight<16>(block)) > hn::Max(code, all(0.0F)));
+}
+
 /// The share of the light that is hidden from the `wanted` points, which must lie on the page. It
 /// is 0 for the rest. Each texel is compared with the surface's own plane, so that a slope does
 /// not shade itself.

@@ -64,7 +64,10 @@ HWY_INLINE Floats hidden_at_level(const FrameShadows& shadows, PagesInUse& pages
     const int row = first_lane_of(rows, wanted);
     const Mask here = hn::And(wanted, hn::And(equal_to(columns, column), equal_to(rows, row)));
     const ShadowPage& page = pages.get(*shadows.site, {level, eye_column + column, eye_row + row});
-    if (!page.empty()) hidden = hidden + hidden_on(page, on_page, here);
+    if (!page.empty()) {
+      const Mask shaded = may_be_hidden_on(page, on_page, here);
+      if (!hn::AllFalse(floats, shaded)) hidden = hidden + hidden_on(page, on_page, shaded);
+    }
     wanted = hn::AndNot(here, wanted);
   }
   return hidden;
@@ -126,7 +129,7 @@ HWY_INLINE SunPoints in_sun_view(const FrameShadows& shadows, const Points& plac
           level_part(shadows.sun_y)};
 }
 
-/// A pixel on a road that is seen at a graze is long, so it takes up to four lookups along it.
+/// A pixel on a road that is seen at a graze is long, so it takes two lookups along it.
 inline Floats filtered_sun(const FrameShadows& shadows, const TileShadows& tile,
                            const SurfacePoints& points, Floats lift, Mask wanted, Mask takes_site) {
   SunPoints seen_from_sun = in_sun_view(shadows, points.place, points.normal);
@@ -140,11 +143,9 @@ inline Floats filtered_sun(const FrameShadows& shadows, const TileShadows& tile,
   const Floats along_x = dot(along, all(shadows.sun_x));
   const Floats along_y = dot(along, all(shadows.sun_y));
   const Floats extent = hn::Max(hn::Abs(along_x), hn::Abs(along_y));
-  const Floats texel = hn::Max(points.pixel_size * all(pixels_per_texel), extent * all(0.25F));
+  const Floats texel = hn::Max(points.pixel_size * all(pixels_per_texel), extent * all(0.4F));
   const Floats texels_long = extent / hn::Max(texel, all(2 * finest_shadow_texel));
-  const Floats share =
-      hn::IfThenElse(texels_long > all(3.9F), all(0.25F),
-                     hn::IfThenElse(texels_long > all(2.2F), all(0.5F), all(1.0F)));
+  const Floats share = hn::IfThenElse(texels_long > all(2.2F), all(0.5F), all(1.0F));
   Floats seen = all(0.0F);
   for (Floats shift = share * all(0.5F) - all(0.5F); !hn::AllFalse(floats, wanted);) {
     SunPoints moved = seen_from_sun;

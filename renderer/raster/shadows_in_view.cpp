@@ -7,7 +7,7 @@
 namespace crashreel::raster {
 namespace {
 
-constexpr double finest_moving_texel = 0.025;
+constexpr double finest_moving_texel = 0.03;
 constexpr int largest_moving_page = 256;
 
 Float3 three_floats(const Vec3& vector) {
@@ -18,6 +18,32 @@ Float3 three_floats(const Vec3& vector) {
 Box3 box_from_eye(const PlaceBox& box) {
   return {Vec3(box.low[0], box.low[1], box.low[2]), Vec3(box.high[0], box.high[1], box.high[2])};
 }
+
+// The places of a tile, from the eye.
+class TilePlaces {
+ public:
+  TilePlaces(const PlaceBox& box, const Footprint* footprint)
+      : box_(box_from_eye(box)), on_heading_(box_) {
+    if (footprint == nullptr) return;
+    heading_ = Vec2(footprint->heading[0], footprint->heading[1]);
+    on_heading_.min().head<2>() = Vec2(footprint->low[0], footprint->low[1]);
+    on_heading_.max().head<2>() = Vec2(footprint->high[0], footprint->high[1]);
+  }
+
+  [[nodiscard]] const Box3& box() const { return box_; }
+  /// Their bounds after a linear map.
+  [[nodiscard]] Box3 turned_by(const Mat3& linear) const {
+    Mat3 from_heading = linear;
+    from_heading.col(0) = linear.col(0) * heading_.x() + linear.col(1) * heading_.y();
+    from_heading.col(1) = linear.col(1) * heading_.x() - linear.col(0) * heading_.y();
+    return turned(on_heading_, from_heading).intersection(turned(box_, linear));
+  }
+
+ private:
+  Box3 box_;
+  Box3 on_heading_;
+  Vec2 heading_ = Vec2::UnitX();
+};
 
 int page_side_for(double texels) { return (static_cast<int>(texels) + 16) / 16 * 16; }
 
@@ -60,7 +86,7 @@ std::optional<double> texel_for_shadow(const Box3& bounds, const Site& site, con
       scale = std::max(scale, projector.largest_scale(reach, to_camera));
   }
   if (scale == 0) return std::nullopt;
-  return std::max(finest_moving_texel, (1 + 0.5 * coarsening) / scale);
+  return std::max(finest_moving_texel, (2 + 0.5 * coarsening) / scale);
 }
 
 // The pages are laid out from the thing's own origin, so its shadow's edge does not crawl as it
@@ -165,9 +191,24 @@ double pixels_along(const Frame& frame, double length, double distance, double h
   return length / pixel * std::sqrt(std::clamp(graze, 0.02, 1.0));
 }
 
-void find_sun_shadows(const Frame& frame, const Box3& places, TileShadows& found) {
+double pixel_at(const Frame& frame, double distance) {
+  return frame.pixel_size * (frame.orthographic ? 1 : distance);
+}
+
+// The widest of the site's texels that lookups in the box may use.
+double site_texel_in(const Frame& frame, const Box3& places) {
+  return pixels_per_texel *
+         pixel_at(frame, places.min().cwiseAbs().cwiseMax(places.max().cwiseAbs()).norm());
+}
+
+void find_sun_shadows(const Frame& frame, const TilePlaces& tile, bool site_casts,
+                      TileShadows& found) {
+  const Box3& places = tile.box();
   const FrameShadows& shadows = *frame.shadows;
-  const Box3 box = turned(places, shadows.site->to_sun_view().linear());
+  if (!site_casts &&
+      !shadows.moving_tree.meets(turned(places, shadows.site->to_sun_view().linear())))
+    return;
+  const Box3 box = tile.turned_by(shadows.site->to_sun_view().linear());
   for_each_moving_shadow(shadows, box, [&](const MovingShadow& one) {
     const Vec3 corner(one.corner[0], one.corner[1], 0);
     const Vec3 scale(1 / one.texel, 1 / one.texel, 1);
@@ -181,27 +222,24 @@ void find_sun_shadows(const Frame& frame, const Box3& places, TileShadows& found
         light == Sunlight::all_dark && one.strength == 1 && one.bounds.contains(box);
   });
   if (found.under_moving) return found.moving.clear();
-  const double farthest = places.min().cwiseAbs().cwiseMax(places.max().cwiseAbs()).norm();
-  const auto pixel_at = [&](double distance) {
-    return frame.pixel_size * (frame.orthographic ? 1 : distance);
-  };
+  if (!site_casts) return;
   // A lookup ignores what is barely above a point, so a pavement that is in the map is still lit.
   Box3 raised = box.translated(shadows.eye_in_sun_view);
-  raised.min().z() += 0.005 + 2.2 * pixel_at(places.exteriorDistance(Vec3(Vec3::Zero())));
+  raised.min().z() += 0.005 + 2.2 * pixel_at(frame, places.exteriorDistance(Vec3(Vec3::Zero())));
   raised.max().z() = std::max(raised.max().z(), raised.min().z());
-  found.site = shadows.site->sunlight_in(raised, pixels_per_texel * pixel_at(farthest));
+  found.site = shadows.site->sunlight_in(raised, site_texel_in(frame, places));
 }
 
-void find_contacts(const Frame& frame, const Box3& places, TileShadows& found) {
+void find_contacts(const Frame& frame, const TilePlaces& tile, bool of_site, TileShadows& found) {
   // A contact fades away as its reach shrinks from twice this many pixels to this many.
   constexpr double fewest_pixels = 2;
   constexpr double smooth_pixels = 30;
   const FrameShadows& shadows = *frame.shadows;
+  const Box3& places = tile.box();
   const auto take = [&](const Contact& contact, bool moves) {
     const Vec3 centre = contact.centre - shadows.eye;
-    if (!contact.own_bounds().intersects(
-            turned(places.translated(-centre), contact.axes.cast<double>())))
-      return;
+    const Mat3 axes = contact.axes.cast<double>();
+    if (!contact.own_bounds().translated(axes * centre).intersects(tile.turned_by(axes))) return;
     const double per_metre = pixels_along(frame, 1, centre.norm(), centre.z());
     // A vehicle's is wider than its reach, and must not lift off the road in the distance.
     const double shown =
@@ -213,6 +251,7 @@ void find_contacts(const Frame& frame, const Box3& places, TileShadows& found) {
   };
   const Box3 in_world = places.translated(shadows.eye);
   shadows.moving_contacts.near(in_world, [&](const Contact& contact) { take(contact, true); });
+  if (!of_site) return;
   const double nearest = places.exteriorDistance(Vec3(Vec3::Zero()));
   const double height = std::max(-places.min().z(), places.max().z());
   if (pixels_along(frame, longest_contact_reach, std::max(nearest - 4, 0.1), height + 2) >
@@ -270,12 +309,17 @@ int add_lamp_shadow(FrameShadows& shadows, const LampFrustum& frustum,
   return static_cast<int>(shadows.lamps.size()) - 1;
 }
 
-TileShadows shadows_within(const Frame& frame, const PlaceBox& box) {
-  TileShadows found{.box = box, .pages = &PagesInUse::of_this_thread()};
-  const Box3 places = box_from_eye(box);
-  if (places.isEmpty()) return found;
-  if (frame.shadows->site->sun_shines()) find_sun_shadows(frame, places, found);
-  find_contacts(frame, places, found);
+TileShadows shadows_within(const Frame& frame, const PlaceBox& box, const Footprint* footprint) {
+  TileShadows found;
+  found.box = box;
+  found.pages = &PagesInUse::of_this_thread();
+  const TilePlaces places(box, footprint);
+  if (places.box().isEmpty()) return found;
+  const SiteShadows& site = *frame.shadows->site;
+  const bool open = site.leaves_open(places.box().translated(frame.shadows->eye),
+                                     site_texel_in(frame, places.box()));
+  if (site.sun_shines()) find_sun_shadows(frame, places, !open, found);
+  find_contacts(frame, places, !open, found);
   return found;
 }
 

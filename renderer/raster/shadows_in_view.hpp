@@ -8,11 +8,12 @@
 
 #include "crashreel/renderer/raster/frame.hpp"
 #include "crashreel/renderer/raster/shadow_site.hpp"
+#include "crashreel/renderer/raster/stencil_cursor.hpp"
 
 namespace crashreel::raster {
 
 /// How many pixels wide the site's texels may be. They are at least half of that.
-inline constexpr float pixels_per_texel = 2.5F;
+inline constexpr float pixels_per_texel = 3.5F;
 
 /// A page of the shadow of something that moves.
 struct MovingShadow {
@@ -89,7 +90,10 @@ struct TileShadows {
   }
 };
 
-TileShadows shadows_within(const Frame& frame, const PlaceBox& box);
+/// A footprint that holds the same places rules out more, since ground that is seen at a graze
+/// fills little of its box.
+TileShadows shadows_within(const Frame& frame, const PlaceBox& box,
+                           const Footprint* footprint = nullptr);
 
 /// False only if nothing that moves changes the light anywhere in the box.
 bool moving_shadows_reach(const Frame& frame, const PlaceBox& box);

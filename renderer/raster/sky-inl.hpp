@@ -21,6 +21,19 @@ HWY_INLINE Points sight_lines(const Frame& frame, Floats x, Floats y) {
 /// How far the sun's glow reaches from its disc, in radians.
 constexpr float glow_radius = 0.2F;
 
+/// The sky's sRGB levels. A glow pales to white and keeps its hue, where `displayed` alone would
+/// clip red, green and blue in turn, and so ring it with yellow.
+HWY_INLINE Colors sky_levels(const Colors& light) {
+  const Floats peak = hn::Max(hn::Max(light.red, light.green), hn::Max(light.blue, all(knee)));
+  const Floats over = peak - all(knee);
+  const Floats top = toned(peak);
+  const Floats gain = top / (peak * (all(1.0F) + over * over));
+  const auto level = [&](Floats value) HWY_ATTR {
+    return encoded(hn::IfThenElse(over > all(0.0F), top - (peak - value) * gain, value));
+  };
+  return {level(light.red), level(light.green), level(light.blue)};
+}
+
 inline bool is_near_sun(const Frame& frame, const Tile& tile) {
   if (!frame.lighting.sun_shines || frame.orthographic) return false;
   const Points middle = sight_lines(frame, all(static_cast<float>(tile.left + tile_width / 2.0)),
@@ -44,9 +57,9 @@ inline void paint_sky_with_sun(const Frame& frame, const Tile& tile, PixelBuffer
     const Floats fade =
         hn::Max(all(1.0F) - square * all(1 / (glow_radius * glow_radius)), all(0.0F));
     const Floats glow = fade * fade * all(4e-4F) / (square + all(1.5e-4F));
-    pixels.set(pixel,
-               packed_levels(displayed(sky_toward(frame.lighting, toward) +
-                                       scaled(all(frame.lighting.sun), disc * all(30.0F) + glow))));
+    pixels.set(pixel, packed_levels(
+                          sky_levels(sky_toward(frame.lighting, toward) +
+                                     scaled(all(frame.lighting.sun), disc * all(30.0F) + glow))));
   }
 }
 
@@ -57,7 +70,7 @@ inline void paint_sky(const Frame& frame, const Tile& tile, PixelBuffer& pixels)
     const Points toward =
         sight_lines(frame, all(static_cast<float>(tile.left)) + in_pixels(sparse_grid.x(point)),
                     all(static_cast<float>(tile.top)) + in_pixels(sparse_grid.y(point)));
-    levels.set(point, displayed(sky_toward(frame.lighting, toward)));
+    levels.set(point, sky_levels(sky_toward(frame.lighting, toward)));
   }
   fill_in(levels,
           [&](int pixel, const Colors& sky) HWY_ATTR { pixels.set(pixel, packed_levels(sky)); });

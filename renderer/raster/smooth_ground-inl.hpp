@@ -7,7 +7,7 @@
 #define CRASHREEL_RASTER_SMOOTH_GROUND_INL
 #endif
 
-#include "crashreel/renderer/raster/landscape-inl.hpp"
+#include "crashreel/renderer/raster/coated_ground-inl.hpp"
 #include "crashreel/renderer/raster/samples-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -48,61 +48,74 @@ inline bool haze_is_even(const Frame& frame, const GroundPlaces& places) {
          0.1F;
 }
 
+/// Finds the colour of every pixel, and its light too unless that is `even`. False if some pixel
+/// shows no ground.
+HWY_NOINLINE inline bool shade_each_pixel(const Frame& frame, const Tile& tile,
+                                          const TilePaint& paint, const TileLight& light,
+                                          const SparseGround& sparse, bool even,
+                                          const Foreground& front, GroundHits& hits,
+                                          ColorBuffer& levels) {
+  if (!scan_ground(frame, tile, {}, hits)) return false;
+  GroundPlaces places;
+  locate_ground(frame, tile, {}, paint.has_detail, hits, places);
+  front.hide(hits);
+  GroundPattern pattern;
+  widen_pattern(sparse.pattern, pattern);
+  if (!even) {
+    shade_ground(frame, tile, paint, light, hits, places, pattern, levels);
+    return true;
+  }
+  GroundLight few;
+  GroundLight falling;
+  find_ground_light(frame, light, sparse.hits, sparse.places, few);
+  widen_ground_light(few, falling);
+  TileBuffer<float> painted;
+  color_ground(frame, paint, places, pattern, levels, hits.light,
+               falling.has_lamps ? &painted : nullptr);
+  if (falling.has_lamps) add_paint_shine(hits, painted, tile_pixels, falling);
+  light_ground(frame, tile, falling, hits, places, levels);
+  return true;
+}
+
 /// Paints a whole tile of ground that has no crest, and is false for any other. If the
 /// foreground needs depth, `hits` then has every pixel.
 inline bool paint_unbroken_ground(const Frame& frame, const Tile& tile, GroundHits& hits,
                                   const Foreground& front, const Canvas canvas) {
+  SparseGround sparse;
   if (frame.over_backdrop || tile.ground.empty() || worst_facing(tile) != Facing::toward ||
-      !scan_sparse_ground(frame, tile, hits)) {
+      !scan_sparse_ground(frame, tile, sparse.hits)) {
     return false;
   }
   const auto put = [&](int pixel, Ints value) HWY_ATTR {
     Pixel* const place = canvas.row(pixel / tile_width) + pixel % tile_width;
     hn::StoreU(value, ints, reinterpret_cast<std::int32_t*>(place));
   };
-  GroundPlaces places;
-  locate_ground(frame, tile, sparse_grid, true, hits, places);
-  if (!haze_is_even(frame, places)) return false;
-  GroundPattern sparse_pattern;
-  find_pattern(frame, hits, places, sparse_pattern);
+  locate_ground(frame, tile, sparse_grid, true, sparse.hits, sparse.places);
+  if (!haze_is_even(frame, sparse.places)) return false;
   const bool smooth = is_lit_smoothly(frame, tile);
   GroundBounds bounds;
-  bounds.add(hits, places, smooth ? 1.5F : 4);
-  const TilePaint paint = paint_within(frame, tile, bounds);
-  const TileLight light = light_within(frame, tile, bounds.box());
+  bounds.add(sparse.hits, sparse.places, smooth ? 1.5F : 4);
+  const GroundExtent extent = bounds.extent();
+  find_pattern(frame, sparse.hits, sparse.places, sparse.pattern);
+  const TilePaint paint = paint_within(frame, tile, extent);
+  const TileLight light = light_within(frame, tile, extent);
 
-  ColorBuffer colors;
-  const bool has_detail = paint.has_detail;
-  if (smooth && !has_detail && light.even()) {
-    shade_ground(frame, tile, paint, light, hits, places, sparse_pattern, colors);
-    fill_in_ground(frame, paint, sparse_pattern, colors, put);
+  ColorBuffer levels;
+  if (smooth && !paint.has_detail && light.even()) {
+    shade_ground(frame, tile, paint, light, sparse.hits, sparse.places, sparse.pattern, levels);
+    fill_in_ground(frame, paint, sparse.pattern, levels, put);
     if (front.needs_depth) scan_ground(frame, tile, {}, hits);
     return true;
   }
-  // Light that is even is found at the few points too, whatever the paint.
   const bool even = light.even() && (smooth || light.lamps.empty());
-  GroundLight falling;
-  if (even) {
-    GroundLight sparse;
-    find_ground_light(frame, light, hits, places, sparse);
-    widen_ground_light(sparse, falling);
-  }
-  if (!scan_ground(frame, tile, {}, hits)) return false;
-  locate_ground(frame, tile, {}, has_detail, hits, places);
-  front.hide(hits);
-  GroundPattern pattern;
-  widen_pattern(sparse_pattern, pattern);
-  if (even) {
-    TileBuffer<float> painted;
-    color_ground(frame, paint, places, pattern, colors, hits.light,
-                 falling.has_lamps ? &painted : nullptr);
-    if (falling.has_lamps) add_paint_shine(hits, painted, tile_pixels, falling);
-    light_ground(frame, tile, falling, hits, places, colors);
-  } else {
-    shade_ground(frame, tile, paint, light, hits, places, pattern, colors);
-  }
-  for (int pixel = 0; pixel < tile_pixels; pixel += lanes) put(pixel, packed_levels(colors[pixel]));
-  return true;
+  const bool only_coats = even && light.lamps.empty() && frame.aerial == nullptr && !paint.scanned;
+  const bool whole =
+      only_coats ? shade_coated_ground(frame, tile, paint, light, sparse, smooth, front.needs_depth,
+                                       hits, levels)
+                 : shade_each_pixel(frame, tile, paint, light, sparse, even, front, hits, levels);
+  for (int pixel = 0; whole && pixel < tile_pixels; pixel += lanes)
+    put(pixel, packed_levels(levels[pixel]));
+  return whole;
 }
 
 }  // namespace crashreel::raster::HWY_NAMESPACE

@@ -107,6 +107,38 @@ struct FootprintSquare {
   }
 };
 
+Vec2 middle_of(const Footprint& footprint) {
+  const double along = (footprint.low[0] + footprint.high[0]) / 2;
+  const double across = (footprint.low[1] + footprint.high[1]) / 2;
+  const auto [cosine, sine] = footprint.heading;
+  return {along * cosine - across * sine, along * sine + across * cosine};
+}
+
+bool holds(const Footprint& outer, const Footprint& inner) {
+  const float cosine = outer.heading[0] * inner.heading[0] + outer.heading[1] * inner.heading[1];
+  const float sine = outer.heading[0] * inner.heading[1] - outer.heading[1] * inner.heading[0];
+  const Eigen::Array2f low(inner.low.data());
+  const Eigen::Array2f high(inner.high.data());
+  const Eigen::Array2f middle = (low + high) / 2;
+  const Eigen::Array2f half = (high - low) * 0.51F;  // A little more, for rounding.
+  const Eigen::Array2f place = middle * cosine + Eigen::Array2f(-middle.y(), middle.x()) * sine;
+  const Eigen::Array2f reach = half * std::abs(cosine) + half.reverse() * std::abs(sine);
+  return std::min((place - reach - Eigen::Array2f(outer.low.data())).minCoeff(),
+                  (Eigen::Array2f(outer.high.data()) - place - reach).minCoeff()) > 0;
+}
+
+// With a margin, and drawn out by `way`.
+Footprint drawn_out(Footprint footprint, const Vec2& way) {
+  const Vec2 heading(footprint.heading[0], footprint.heading[1]);
+  const Float2 own = to_floats(Vec2(heading.dot(way), cross(heading, way)));
+  for (std::size_t axis = 0; axis < 2; ++axis) {
+    const float margin = (footprint.high[axis] - footprint.low[axis]) / 3;
+    footprint.low[axis] += std::min(own[axis], 0.0F) - margin;
+    footprint.high[axis] += std::max(own[axis], 0.0F) + margin;
+  }
+  return footprint;
+}
+
 // Adds what lies left of an edge to the last coat. Opposite edges, as along a cut, cancel.
 void add_half_plane(Coats& found, const Vec2& from, const Vec2& to, const Vec2& eye) {
   const Vec2 normal = (to - from).unitOrthogonal();
@@ -237,29 +269,28 @@ std::span<const std::uint32_t> StencilCursor::pieces_meeting(const Box2& box) {
   return std::span(met_).first(count);
 }
 
-const Coats& coats_within(StencilCursor& cursor, const Footprint& footprint) {
-  Coats& found = cursor.found_;
-  found.coats.clear();
-  found.half_planes.clear();
-  found.rings.clear();
-  found.points.clear();
-  if (cursor.index_.pieces.empty() || footprint.low[0] > footprint.high[0]) return found;
-  const FootprintSquare square(footprint, cursor.eye_);
-  const Box2 box = square.bounds().intersection(cursor.index_.bounds);
-  if (box.isEmpty()) return found;
+void StencilCursor::find_coats(const Footprint& footprint) {
+  found_.coats.clear();
+  found_.half_planes.clear();
+  found_.rings.clear();
+  found_.points.clear();
+  if (index_.pieces.empty() || footprint.low[0] > footprint.high[0]) return;
+  const FootprintSquare square(footprint, eye_);
+  const Box2 box = square.bounds().intersection(index_.bounds);
+  if (box.isEmpty()) return;
 
   // From the top down, as far as a coat that hides the rest.
-  Ring& ring = cursor.ring_;
+  Ring& ring = ring_;
   std::uint32_t last_stencil = no_face;
-  for (const std::uint32_t index : std::views::reverse(cursor.pieces_meeting(box))) {
-    const RingPiece& piece = cursor.index_.pieces[index];
+  for (const std::uint32_t index : std::views::reverse(pieces_meeting(box))) {
+    const RingPiece& piece = index_.pieces[index];
     if (!square.may_meet(piece.bounds)) continue;
     if (std::exchange(last_stencil, piece.stencil) != piece.stencil) {
-      drop_last_coat_if_bare(found.coats);
-      if (!found.coats.empty() && found.coats.back().covers_all()) break;
-      Coat& coat = found.coats.emplace_back(cursor.index_.paints[piece.stencil]);
-      coat.first_half_plane = coat.end_half_plane = found.half_planes.size();
-      coat.first_ring = coat.end_ring = found.rings.size();
+      drop_last_coat_if_bare(found_.coats);
+      if (!found_.coats.empty() && found_.coats.back().covers_all()) break;
+      Coat& coat = found_.coats.emplace_back(index_.paints[piece.stencil]);
+      coat.first_half_plane = coat.end_half_plane = found_.half_planes.size();
+      coat.first_ring = coat.end_ring = found_.rings.size();
     }
     ring.resize(piece.ring.size());
     double nearest_corner = 2;
@@ -268,14 +299,36 @@ const Coats& coats_within(StencilCursor& cursor, const Footprint& footprint) {
       nearest_corner = std::min(nearest_corner, ring[i].cwiseAbs().maxCoeff());
     }
     if (nearest_corner > 1) {
-      add_passing_ring(found, piece.ring, ring, cursor.eye_);
+      add_passing_ring(found_, piece.ring, ring, eye_);
     } else {
-      add_cut_ring(found, ring, cursor.spare_, square);
+      add_cut_ring(found_, ring, spare_, square);
     }
   }
-  drop_last_coat_if_bare(found.coats);
-  std::ranges::reverse(found.coats);
-  return found;
+  drop_last_coat_if_bare(found_.coats);
+  std::ranges::reverse(found_.coats);
+}
+
+// Most paint is the same over many tiles, so one search may answer for the next few.
+const Coats& coats_within(StencilCursor& cursor, const Footprint& footprint) {
+  constexpr int tiles_ahead = 8;
+  if (cursor.index_.pieces.empty()) return cursor.found_;
+  const Vec2 middle = middle_of(footprint);
+  const Vec2 step = middle - std::exchange(cursor.last_asked_, middle);
+  const bool usual = !footprint.fan && footprint.low[0] <= footprint.high[0];
+  if (usual && cursor.plain_ && holds(*cursor.plain_, footprint)) return cursor.found_;
+  cursor.plain_.reset();
+  if (usual && cursor.plain_run_ > 0) {
+    const Footprint wide = drawn_out(footprint, step * tiles_ahead);
+    cursor.find_coats(wide);
+    if (!cursor.found_.has_outlines()) {
+      cursor.plain_ = wide;
+      return cursor.found_;
+    }
+    cursor.plain_run_ = -tiles_ahead;
+  }
+  cursor.find_coats(footprint);
+  cursor.plain_run_ = usual && !cursor.found_.has_outlines() ? cursor.plain_run_ + 1 : -2;
+  return cursor.found_;
 }
 
 }  // namespace crashreel::raster

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "crashreel/renderer/raster/stencil_cursor.hpp"
 #include "crashreel/scenes/site.hpp"
@@ -43,6 +44,7 @@ class StencilCursor {
 
  private:
   std::span<const std::uint32_t> pieces_meeting(const Box2& box);
+  void find_coats(const Footprint& footprint);
 
   const Stencils::Index& index_;
   Vec2 eye_;
@@ -53,6 +55,9 @@ class StencilCursor {
   Ring ring_;
   Ring spare_;
   Coats found_;
+  std::optional<Footprint> plain_;  // `found_` has no outlines, and holds all over this.
+  Vec2 last_asked_ = Vec2::Zero();
+  int plain_run_ = 0;  // Counts up while answers have no outlines. Above 0, it looks ahead.
 };
 
 }  // namespace crashreel::raster

@@ -7,6 +7,7 @@
 
 #include <cstring>
 
+#include "crashreel/renderer/raster/crests-inl.hpp"
 #include "crashreel/renderer/raster/object_scan-inl.hpp"
 #include "crashreel/renderer/raster/points-inl.hpp"
 #include "crashreel/renderer/raster/smooth_ground-inl.hpp"
@@ -52,41 +53,15 @@ bool paint_at_one_sample(const Frame& frame, const Tile& tile, const Canvas& can
   if (!scan_ground(frame, tile, {}, hits)) return false;
   if (facing == Facing::away_and_thin && has_leap(hits)) return false;
   GroundPlaces places;
-  locate_pixels(frame, tile, {}, 1, hits, places);
+  locate_pixels(frame, tile, hits, places);
   GroundBounds bounds;
   bounds.add_with_fan(hits, places);
   front.hide(hits);
   if (frame.over_backdrop) paint_behind(frame, tile, canvas, pixels);
-  paint_ground(frame, tile, paint_within(frame, tile, bounds),
-               light_within(frame, tile, bounds.box()), hits, places, pixels);
+  const GroundExtent extent = bounds.extent();
+  paint_ground(frame, tile, paint_within(frame, tile, extent), light_within(frame, tile, extent),
+               hits, places, pixels);
   return true;
-}
-
-void paint_at_crest_samples(const Frame& frame, const Tile& tile, const Canvas& canvas,
-                            const Foreground& front, SampleBuffers& buffers) {
-  buffers.use(every_block, frame.samples.size());
-  const std::span<const Sample> samples = frame.crest_samples;
-  const float filter_width = samples.size() == 1 ? 1 : 0.5F;
-  std::array<GroundHits, most_crest_samples> hits;
-  GroundPlaces places;
-  GroundBounds bounds;
-  for (std::size_t i = 0; i < samples.size(); ++i) {
-    scan_ground(frame, tile, samples[i], hits[i]);
-    locate_pixels(frame, tile, samples[i], filter_width, hits[i], places);
-    bounds.add_with_fan(hits[i], places);
-  }
-  const TilePaint paint = paint_within(frame, tile, bounds);
-  const TileLight light = light_within(frame, tile, bounds.box());
-  PixelBuffer behind;
-  paint_behind(frame, tile, canvas, behind);
-  const std::size_t run = frame.samples.size() / samples.size();
-  for (std::size_t i = 0; i < samples.size(); ++i) {
-    PixelBuffer pixels = behind;
-    locate_pixels(frame, tile, samples[i], filter_width, hits[i], places);
-    front.hide(hits[i]);
-    paint_ground(frame, tile, paint, light, hits[i], places, pixels);
-    spread_ground(frame, hits[i], pixels, samples[i], i * run, (i + 1) * run, buffers);
-  }
 }
 
 // Whether objects cover every sample, and are nearer than any of the ground.
@@ -124,7 +99,8 @@ bool paint_landscape(const Frame& frame, const Tile& tile, const Canvas& canvas,
   const Canvas buffer{reinterpret_cast<Pixel*>(pixels.values), whole, tile_width};
   const bool unbroken = paint_unbroken_ground(frame, tile, hits, front, in_place ? canvas : buffer);
   if (!unbroken && !paint_at_one_sample(frame, tile, canvas, front, hits, pixels)) {
-    paint_at_crest_samples(frame, tile, canvas, front, buffers);
+    paint_behind(frame, tile, canvas, pixels);
+    paint_crest(frame, tile, front, pixels, buffers);
   } else if (buffers.in_use != 0) {
     spread_ground(frame, hits, pixels, {}, 0, frame.samples.size(), buffers);
   }
