@@ -6,6 +6,7 @@
 #define CRASHREEL_RASTER_LAMP_LIGHT_INL
 #endif
 
+#include <bit>
 #include <numbers>
 
 #include "crashreel/renderer/raster/lamps.hpp"
@@ -83,8 +84,47 @@ HWY_INLINE Floats lamp_highlight(const SurfacePoints& points, const Points& to_l
   return between(cosine * all(8.0F), 0, 1) * blur / (off * off);
 }
 
-/// `spread` is as in `Gloss`, or 0 for none. `sky_seen` stands in for the site's shadows under
-/// street lamps.
+/// The share of a lamp's light that arrives, which is 1 outside the page. `from` is from the lamp.
+inline Floats lamp_visibility(const LampPage& lamp, Points from, const Points& normal) {
+  const auto& [right, up, ahead] = lamp.axes;
+  const Floats texel = dot(from, all(ahead)) * all(1 / lamp.texels_per_tangent);
+  from.x = from.x + normal.x * texel;
+  from.y = from.y + normal.y * texel;
+  const Floats distance = dot(from, all(ahead));
+  const Floats depth = all(1.0F) / hn::Max(distance, all(0.1F));
+  const auto on_page = [&](const Float3& axis, int side) HWY_ATTR {
+    return dot(from, all(axis)) * depth * all(lamp.texels_per_tangent) +
+           all(static_cast<float>(side - 1) / 2);
+  };
+  const Floats x = on_page(right, lamp.page.size.width);
+  const Floats y = on_page(up, lamp.page.size.height);
+  const Mask wanted = hn::And(distance > all(0.1F), lie_on(lamp.page, x, y));
+  if (hn::AllFalse(floats, wanted)) return all(1.0F);
+  // On a plane, inverse distance is linear across the page.
+  const Floats per_texel =
+      all(1 / lamp.texels_per_tangent) / hn::Min(dot(normal, from), all(-0.2F));
+  return all(1.0F) - hidden_on(lamp.page,
+                               {x, y, depth * all(1.006F), dot(normal, all(right)) * per_texel,
+                                dot(normal, all(up)) * per_texel},
+                               wanted);
+}
+
+/// The same for all of a lamp's pages that may shade the tile.
+inline Floats share_unshaded(const Frame& frame, const TileLamps::Near& near, const Points& from,
+                             const Points& normal) {
+  const LampInView& lamp = *near.lamp;
+  Floats share = all(1.0F);
+  for (unsigned faces = near.site_faces; faces != 0; faces &= faces - 1) {
+    share = hn::Min(
+        share, lamp_visibility(lamp.site_shadows->face(std::countr_zero(faces)), from, normal));
+  }
+  if (!near.shadowed) return share;
+  const LampPage& own = frame.lamps->shadows[static_cast<std::size_t>(lamp.shadow_map)];
+  return share * blend(all(1.0F), lamp_visibility(own, from, normal), all(lamp.shadow_strength));
+}
+
+/// `spread` is as in `Gloss`, or 0 for none. `sky_seen` stands in for vehicles' shadows under the
+/// street lamps that have no map of them.
 template <bool ground>
 HWY_INLINE LampLight light_of_lamps(const Frame& frame, const TileLamps& lamps,
                                     const SurfacePoints& points, Floats spread, Floats sky_seen) {
@@ -95,7 +135,8 @@ HWY_INLINE LampLight light_of_lamps(const Frame& frame, const TileLamps& lamps,
   // Walls and undersides also take what the ground reflects.
   const Floats bounce = all(0.12F) * (all(1.0F) - points.normal.z);
   Floats returned = all(0.0F);
-  for (const auto& [lamp, peak, shadowed] : lamps.near) {
+  for (const TileLamps::Near& near : lamps.near) {
+    const auto& [lamp, peak, shadowed, site_faces] = near;
     const Points step{all(lamp->place[0]) - points.place.x, all(lamp->place[1]) - points.place.y,
                       all(lamp->place[2]) - points.place.z};
     const Floats square = dot(step, step) + all(1e-4F);
@@ -122,14 +163,12 @@ HWY_INLINE LampLight light_of_lamps(const Frame& frame, const TileLamps& lamps,
                              : rise * per_length;
     facing = facing * between(facing * share * all(1 / least_lux) - all(1.0F), 0, 1);
     facing = hn::IfThenElseZero(counts, facing);
-    if (shadowed) {
+    if (shadowed || site_faces != 0) {
       if (hn::AllFalse(floats, facing > all(0.0F))) continue;
       // The ground is in no map, so it needs no allowance for its slope, which at a graze would
       // part a shadow from its feet.
-      facing = facing * blend(all(1.0F),
-                              lamp_visibility(frame, lamp->shadow_map, points.place,
-                                              ground ? to_lamp : points.normal),
-                              all(lamp->shadow_strength));
+      facing = facing * share_unshaded(frame, near, scaled(step, all(-1.0F)),
+                                       ground ? to_lamp : points.normal);
     }
     if (lamp->kind == LampKind::street) {
       facing = facing * sky_seen;

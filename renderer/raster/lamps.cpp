@@ -17,6 +17,7 @@ namespace {
 constexpr float least_share_of_white = 0.001F;
 constexpr std::size_t most_shadowed_headlamps = 6;
 constexpr std::size_t most_shadowed_street_lamps = 3;
+constexpr double farthest_unseen_rank = 500;
 // The tangent of the half angle under a street lamp in which vehicles cast shadows.
 constexpr double street_shadow_spread = 3;
 
@@ -58,24 +59,35 @@ std::optional<LampInView> lamp_in_view(const Lamp& lamp, double farthest, float 
 }
 
 struct ShadowCandidate {
-  double distance = 0;  ///< The least are chosen.
+  double rank = 0;  ///< The least are chosen. It never leaps from one frame to the next.
   double strength = 1;
-  LampFrustum frustum{};
-  std::size_t index = 0;  ///< In the frame's lamps.
+  BeamFrustum frustum{};
+  /// In the frame's lamps. A lamp that lights nothing in view has none, but keeps its turn, or
+  /// another's shadows would appear at once as it left the picture.
+  std::optional<std::size_t> index{};
 };
+
+// The distance, with a lamp behind the camera counted as farther.
+double shadow_rank(const Lamp& lamp, const Projector& projector) {
+  const Vec3 camera = projector.to_camera(lamp.to_world.translation());
+  return camera.norm() + 2 * std::max(-camera.z(), 0.0);
+}
 
 // A lamp that is about to lose its turn fades its shadows first.
 void add_lamp_shadows(std::vector<ShadowCandidate> candidates, std::size_t most,
-                      const Moment& moment, std::vector<LampInView>& lamps, FrameShadows& shadows) {
-  std::ranges::stable_sort(candidates, {}, &ShadowCandidate::distance);
+                      const Casters* site, const Moment& moment, FrameLamps& lamps) {
+  std::ranges::stable_sort(candidates, {}, &ShadowCandidate::rank);
   double limit = HUGE_VAL;
   if (candidates.size() > most) {
-    limit = candidates[most].distance;
+    limit = candidates[most].rank;
     candidates.resize(most);
   }
-  for (const auto& [distance, strength, frustum, index] : candidates) {
-    lamps[index].shadow_strength = static_cast<float>(std::min((limit - distance) / 4, strength));
-    lamps[index].shadow_map = add_lamp_shadow(shadows, frustum, moment.meshes);
+  for (const auto& [rank, strength, frustum, index] : candidates) {
+    if (!index) continue;
+    LampInView& lamp = lamps.lamps[*index];
+    lamp.shadow_strength = static_cast<float>(std::min((limit - rank) / 4, strength));
+    lamp.shadow_map = static_cast<int>(lamps.shadows.size());
+    lamps.shadows.push_back(draw_lamp_shadow(frustum, site, moment.meshes));
   }
 }
 
@@ -91,9 +103,9 @@ std::vector<Vec3> vehicle_places(const Moment& moment) {
   return places;
 }
 
-// Under a street lamp only vehicles cast shadows, which fade as they near the edge of its map.
+// The shadows of vehicles under a street lamp fade as they near the edge of its map.
 std::optional<ShadowCandidate> street_lamp_shadow(const Lamp& lamp, std::span<const Vec3> vehicles,
-                                                  const Vec3& eye, std::size_t index) {
+                                                  double rank, std::optional<std::size_t> index) {
   const Vec3 place = lamp.to_world.translation();
   double strength = 0;
   for (const Vec3& vehicle : vehicles) {
@@ -102,44 +114,17 @@ std::optional<ShadowCandidate> street_lamp_shadow(const Lamp& lamp, std::span<co
     strength = std::max(strength, std::min(margin / 5, 1.0));
   }
   if (strength == 0) return {};
-  return ShadowCandidate{(place - eye).norm(),
+  return ShadowCandidate{rank / strength,
                          strength,
                          {.to_world = placement(place, attitude(0, pi / 2, 0)),
                           .half_width = street_shadow_spread,
                           .half_height = street_shadow_spread,
-                          .reach = 100,
-                          .site_casts = false},
+                          .reach = 100},
                          index};
 }
 
-// The box round `box` in other axes, which start at `origin`.
-Eigen::AlignedBox3f box_in_axes(const Eigen::AlignedBox3f& box, const Float3& origin,
-                                const std::array<Float3, 3>& axes) {
-  const Eigen::Vector3f step = box.center() - Eigen::Vector3f(origin.data());
-  const Eigen::Vector3f half = box.sizes() / 2;
-  Eigen::AlignedBox3f result;
-  for (int i = 0; i < 3; ++i) {
-    const Eigen::Vector3f axis(axes[static_cast<std::size_t>(i)].data());
-    result.min()[i] = axis.dot(step) - axis.cwiseAbs().dot(half);
-    result.max()[i] = axis.dot(step) + axis.cwiseAbs().dot(half);
-  }
-  return result;
-}
-
-bool may_shade(const LampShadow& shadow, const Eigen::AlignedBox3f& box) {
-  if (shadow.page.empty()) return false;
-  const Box3 own = box_in_axes(box, shadow.place, shadow.axes).cast<double>();
-  if (own.max().z() < 0.1) return false;
-  if (own.min().z() < 0.1) return true;
-  const Vec2 middle(shadow.page.size.width - 1, shadow.page.size.height - 1);
-  Box3 on_page;
-  for (const double distance : {own.min().z(), own.max().z()}) {
-    // A lookup steps up to a texel off its surface.
-    const double scale = shadow.texels_per_tangent / distance;
-    on_page.extend(at_height(middle / 2 + in_plan(own.min()) * scale - Vec2(2, 2), 1 / distance));
-    on_page.extend(at_height(middle / 2 + in_plan(own.max()) * scale + Vec2(2, 2), 1 / distance));
-  }
-  return shadow.page.light_in(on_page, 0) != Sunlight::all_lit;
+Eigen::AlignedBox3f from_lamp(const LampInView& lamp, const Eigen::AlignedBox3f& box) {
+  return box.translated(-Eigen::Vector3f(lamp.place.data()));
 }
 
 // At least the lamp's greatest intensity toward the box, or 0 if it gives no light there.
@@ -149,7 +134,8 @@ float peak_within(const LampInView& lamp, const Eigen::AlignedBox3f& box, float 
   if (square >= lamp.reach * lamp.reach) return 0;
   float peak = lamp.intensity;
   if (lamp.table != nullptr) {
-    const Eigen::AlignedBox3f own = box_in_axes(box.intersection(lamp.lit), lamp.place, lamp.axes);
+    const Eigen::AlignedBox3f own =
+        box_in_axes(from_lamp(lamp, box.intersection(lamp.lit)), lamp.axes);
     peak *= lamp.table->peak_toward(own.min(), own.max());
   }
   return peak > least_lux * square ? peak : 0;
@@ -174,7 +160,8 @@ bool visit_lamps(const FrameLamps& lamps, const PlaceBox& places, const Visit& v
 
 }  // namespace
 
-FrameLamps prepare_lamps(const Frame& frame, const Site& site, const Moment& moment,
+FrameLamps prepare_lamps(const Frame& frame, const Site& site,
+                         const FixedLampShadows& fixed_shadows, const Moment& moment,
                          const Projector& projector) {
   const Daylight day = daylight_of(site.light);
   FrameLamps result{.least_lux = least_share_of_white * std::numbers::pi_v<float> / day.exposure};
@@ -199,23 +186,27 @@ FrameLamps prepare_lamps(const Frame& frame, const Site& site, const Moment& mom
                                    : head ? reach
                                           : reach / 8,
                                    result.least_lux, projector);
-    if (!seen) continue;
-    const std::size_t index = result.lamps.size();
-    result.lamps.push_back(*seen);
+    const double rank = shadow_rank(*lamp, projector);
+    std::optional<std::size_t> index;
+    if (seen) {
+      index = result.lamps.size();
+      LampInView& added = result.lamps.emplace_back(*seen);
+      const double distance = (lamp->to_world.translation() - projector.eye).norm();
+      if (street) {
+        added.site_shadows = fixed_shadows.round(
+            *lamp, added.reach, 1 / projector.pixels_per_metre(std::max(distance, near_depth)));
+      }
+    }
     if (head) {
-      headlamps.push_back({(lamp->to_world.translation() - projector.eye).norm(),
-                           1,
-                           {lamp->to_world, 1.2, 0.4, reach, lamp->vehicle},
-                           index});
-    } else if (street) {
-      if (auto shadow = street_lamp_shadow(*lamp, vehicles, projector.eye, index))
+      headlamps.push_back({rank, 1, {lamp->to_world, 1.2, 0.4, reach, lamp->vehicle}, index});
+    } else if (street && (seen || rank < farthest_unseen_rank)) {
+      if (auto shadow = street_lamp_shadow(*lamp, vehicles, rank, index))
         street_lamps.push_back(*shadow);
     }
   }
-  add_lamp_shadows(std::move(headlamps), most_shadowed_headlamps, moment, result.lamps,
-                   *frame.shadows);
-  add_lamp_shadows(std::move(street_lamps), most_shadowed_street_lamps, moment, result.lamps,
-                   *frame.shadows);
+  add_lamp_shadows(std::move(headlamps), most_shadowed_headlamps, &frame.shadows->site->objects(),
+                   moment, result);
+  add_lamp_shadows(std::move(street_lamps), most_shadowed_street_lamps, nullptr, moment, result);
   result.in_cab = std::ranges::any_of(moment.cabs, [&](const PlacedCab& cab) {
     return is_in_cab(cab.shape->dimensions(), cab.to_world.inverse() * projector.eye);
   });
@@ -231,14 +222,20 @@ TileLamps lamps_within(const Frame& frame, const PlaceBox& box) {
   visit_lamps(*frame.lamps, box, [&](const LampInView& lamp, const Eigen::AlignedBox3f& places) {
     const float peak = peak_within(lamp, places, frame.lamps->least_lux);
     if (peak == 0) return true;
-    const bool shadowed =
-        lamp.shadow_map >= 0 &&
-        may_shade(frame.shadows->lamps[static_cast<std::size_t>(lamp.shadow_map)], places);
-    tile.near.push_back({&lamp, peak, shadowed});
+    const Eigen::AlignedBox3f own = from_lamp(lamp, places);
+    const std::optional<unsigned> site_faces =
+        lamp.site_shadows ? lamp.site_shadows->faces_shading(own) : 0U;
+    if (!site_faces) return true;
+    const bool shadowed = lamp.shadow_map >= 0 &&
+                          frame.lamps->shadows[static_cast<std::size_t>(lamp.shadow_map)].light_in(
+                              own) != Sunlight::all_lit;
+    tile.near.push_back({&lamp, peak, shadowed, *site_faces});
     const float square = places.squaredExteriorDistance(Eigen::Vector3f(lamp.place.data()));
     const bool bright = peak > 20 * frame.lamps->least_lux * square;
-    const bool curved = bright && 3 * places.sizes().squaredNorm() > square;
-    tile.has_edges = tile.has_edges || shadowed || curved;
+    // The site's shadows are soft, and blend well across a tile that is only a few texels long.
+    const float sharpness = *site_faces != 0 ? 300 : 3;
+    const bool uneven = bright && sharpness * places.sizes().squaredNorm() > square;
+    tile.has_edges = tile.has_edges || shadowed || uneven;
     return true;
   });
   return tile;

@@ -3,11 +3,13 @@
 // The lamps of one picture, prepared for the tile kernel. Places are measured from the eye.
 
 #include <boost/container/small_vector.hpp>
+#include <memory>
 #include <vector>
 
 #include "crashreel/renderer/projection/projector.hpp"
 #include "crashreel/renderer/raster/frame.hpp"
 #include "crashreel/renderer/raster/glare.hpp"
+#include "crashreel/renderer/raster/lamp_shadows.hpp"
 #include "crashreel/scenes/light/beam_table.hpp"
 #include "crashreel/scenes/scene.hpp"
 
@@ -23,8 +25,9 @@ struct LampInView {
   Color tint{};     ///< Linear, with a luminance of 1.
   float reach = 0;  ///< Its light fades out over the last quarter of this distance.
   LampKind kind = LampKind::street;
-  int shadow_map = -1;
+  int shadow_map = -1;  ///< In the frame's lamps' `shadows`.
   float shadow_strength = 0;
+  std::shared_ptr<const FixedLampShadows::Cube> site_shadows{};
 
   /// From frame to frame.
   [[nodiscard]] bool changes() const { return kind != LampKind::street || shadow_map >= 0; }
@@ -34,6 +37,7 @@ struct FrameLamps {
   static constexpr std::size_t group_size = 12;
 
   std::vector<LampInView> lamps{};
+  std::vector<LampPage> shadows{};
   std::vector<Eigen::AlignedBox3f> groups{};  ///< What each run of `group_size` lamps lights.
   /// A lamp's light fades out between twice this many lux and this many, so that a tile can leave
   /// out dim lamps and show no seam.
@@ -46,8 +50,9 @@ struct FrameLamps {
 struct TileLamps {
   struct Near {
     const LampInView* lamp = nullptr;
-    float peak = 0;         ///< At least its greatest intensity toward the tile.
-    bool shadowed = false;  ///< Its shadow map may hold something that shades the tile.
+    float peak = 0;           ///< At least its greatest intensity toward the tile.
+    bool shadowed = false;    ///< Its shadow map may hold something that shades the tile.
+    unsigned site_faces = 0;  ///< A bit for each face of its `site_shadows` that may.
   };
   boost::container::small_vector<Near, 32> near{};
   bool has_edges = false;
@@ -57,8 +62,9 @@ struct TileLamps {
   [[nodiscard]] bool sharp() const { return has_edges; }
 };
 
-/// The frame must have its ground and objects already. Adds the lamps' maps to its shadows.
-FrameLamps prepare_lamps(const Frame& frame, const Site& site, const Moment& moment,
+/// The frame must have its ground and objects already.
+FrameLamps prepare_lamps(const Frame& frame, const Site& site,
+                         const FixedLampShadows& fixed_shadows, const Moment& moment,
                          const Projector& projector);
 
 TileLamps lamps_within(const Frame& frame, const PlaceBox& box);

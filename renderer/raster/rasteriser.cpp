@@ -132,6 +132,7 @@ struct Rasteriser::Prepared {
   std::optional<raster::LitGround> ground;
   raster::Stencils decals;
   std::optional<raster::SiteShadows> shadows;
+  std::optional<raster::FixedLampShadows> lamp_shadows;
   raster::Pyramid aerial;
   std::optional<clouds::PreparedScans> scans;
   std::unique_ptr<raster::RecentViews> views = std::make_unique<raster::RecentViews>();
@@ -149,6 +150,7 @@ Rasteriser::Rasteriser(std::shared_ptr<const Site> site,
                          });
   }
   prepared->shadows.emplace(*site);
+  prepared->lamp_shadows.emplace(*site);
   prepared->scans.emplace(*site);
   prepared->site = std::move(site);
   prepared->patches = std::move(patches);
@@ -159,7 +161,8 @@ void Rasteriser::paint(const Moment& moment, const View& view, const Treatment& 
                        const Destination& destination) const {
   // Isolated, so that a thread that waits for its bands starts no other picture in the same frame.
   tbb::this_task_arena::isolate([&] {
-    const auto& [site, patches, ground, decals, site_shadows, aerial, scans, views] = *prepared_;
+    const auto& [site, patches, ground, decals, site_shadows, lamp_shadows, aerial, scans, views] =
+        *prepared_;
     const auto cache = views->cache_for(view, treatment);
     const Projector projector(view, raster::guard_band);
     const ErrorBounds bounds = error_bounds(Technique::raster, treatment.quality, moment.meshes);
@@ -175,7 +178,8 @@ void Rasteriser::paint(const Moment& moment, const View& view, const Treatment& 
     if (ground) cache ? cache->add_ground(frame, add_ground) : add_ground();
     if (ground && site->aerial) raster::add_aerial_image(frame, *site->aerial, aerial, view.at);
     raster::add_objects(frame, *site, moment, projector, bounds, treatment.line_scale);
-    const raster::FrameLamps lamps = raster::prepare_lamps(frame, *site, moment, projector);
+    const raster::FrameLamps lamps =
+        raster::prepare_lamps(frame, *site, *lamp_shadows, moment, projector);
     frame.lamps = &lamps;
     const raster::FramePoints points =
         raster::prepare_points(*scans, view, treatment.quality, cache.get());

@@ -91,6 +91,51 @@ TEST(LampLight, HeadlampsCastShadows) {
   EXPECT_NEAR(linear_green(blocked, view, {16, 2, 0}), linear_green(open, view, {16, 2, 0}), 0.005);
 }
 
+TEST(LampLight, AWallShadesEveryStreetLampOnItsFarSide) {
+  const View view{Vec3(0, 0, 50), pi / 2, -pi / 2, 0, 35, 40, {400, 400}};
+  for (const double heading : {0.0, 0.8, pi / 2, pi, -pi / 2}) {
+    const Transform turn = placement(Vec3::Zero(), attitude(0, 0, heading));
+    Site site = site_at_night();
+    // The wall is in every picture, but casts no shadow while it is overlaid.
+    site.objects.push_back({.parts = {{upright_board(4, 0, 2, 4).mesh, turn}}});
+    site.objects[0].parts[0].overlaid = true;
+    const Image dark = night_picture(site, {}, view);
+    const Lamp lamp{.to_world = placement({0, 0, 6}, Mat3::Identity()),
+                    .intensity = 100 / daylight_of(site.light).exposure};
+    site.lamps.assign(5, lamp);
+    const Image open = night_picture(site, {}, view);
+    site.objects[0].parts[0].overlaid = false;
+    const Image walled = night_picture(site, {}, view);
+    // By similar triangles, the shadow ends at x = 12, and its sides are at y = ±x / 2.
+    for (const Vec3& own : {Vec3(6, 0, 0), Vec3(8, 3.4, 0), Vec3(11, -4, 0)}) {
+      const Vec3 place = turn * own;
+      EXPECT_GT(linear_green(open, view, place), linear_green(dark, view, place) + 0.02);
+      EXPECT_NEAR(linear_green(walled, view, place), linear_green(dark, view, place), 0.003)
+          << heading << ' ' << own.transpose();
+    }
+    for (const Vec3& own : {Vec3(2, 0, 0), Vec3(8, 4.6, 0), Vec3(13, 0, 0), Vec3(-6, 0, 0)}) {
+      const double unshaded = linear_green(open, view, turn * own);
+      EXPECT_NEAR(linear_green(walled, view, turn * own), unshaded, 0.05 * unshaded)
+          << heading << ' ' << own.transpose();
+    }
+  }
+}
+
+TEST(LampLight, AShadowDoesNotAppearAsOtherLampsLeaveThePicture) {
+  const Site site = site_at_night();
+  const View view{Vec3(15, 0, 50), pi / 2, -pi / 2, 0, 35, 20, {100, 100}};
+  const auto behind_board = [&](double heading_of_others) {
+    Moment moment{.lamps = {headlamp_at({-12, 0, 0.7})}};
+    moment.lamps.insert(moment.lamps.end(), 6, headlamp_at({15, 14, 0.7}, heading_of_others));
+    for (std::size_t i = 1; i < moment.lamps.size(); ++i) moment.lamps[i].intensity = 0.01;
+    const double open = linear_green(night_picture(site, moment, view), view, {12, -0.5, 0});
+    moment.meshes.push_back(upright_board(0, 0, 1, 2));
+    moment.meshes.back().vehicle = 1;
+    return open - linear_green(night_picture(site, moment, view), view, {12, -0.5, 0});
+  };
+  EXPECT_NEAR(behind_board(pi / 2), behind_board(-pi / 2), 0.002);
+}
+
 TEST(LampLight, SignsShineBackOnlyTowardTheLamp) {
   const Moment moment{.lamps = {headlamp_at({0, 0, 0.7})}};
   const auto seen = [&](Finish finish, const Vec3& eye) {
