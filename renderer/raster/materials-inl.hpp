@@ -115,7 +115,7 @@ HWY_INLINE Colors mirrored_daylight(const Lighting& lighting, const SurfacePoint
       spread + hn::Max(all(2.0F) - all(2.0F) * dot(ray, all(lighting.to_sun)), all(0.0F));
   const Floats lit = between(dot(points.normal, all(lighting.to_sun)) * all(4.0F), 0, 1) * sun_seen;
   // A flat face glints all over at once, which would hide its colour, so its glint is kept faint.
-  const Floats brightest = all(2.5F) + bend * all(4e6F);
+  const Floats brightest = all(2.5F) + bend * all(4e5F);
   const Floats glint = spread * brightest / (off_sun * off_sun * brightest + spread);
   return scaled(around, sky_seen) + scaled(all(lighting.sun), lit * glint);
 }
