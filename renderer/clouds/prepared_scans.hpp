@@ -11,7 +11,7 @@ namespace crashreel::clouds {
 struct PreparedScans {
   explicit PreparedScans(const Site& site) : PreparedScans(part_at_ground(site), site.ground) {}
   PreparedScans(const PartedPoints& points, const Ground& ground)
-      : photo(points.on_ground), splats(make_splat_tree(points.standing, ground)) {}
+      : photo(points.on_ground), splats(make_splat_tree(points, ground)) {}
 
   GroundPhoto photo;
   std::unique_ptr<const SplatNode> splats;  ///< Null if nothing stands.

@@ -54,7 +54,7 @@ Image scan_from_above(const Site& site, const Eigen::Affine2d& to_site, Size siz
     leave_out_overhangs(site.ground, photo, points.standing[i]);
   });
   std::erase_if(points.standing, [](const Selection& selection) { return selection.count == 0; });
-  const auto tree = make_splat_tree(points.standing, site.ground);
+  const auto tree = make_splat_tree(points, site.ground);
   const View view = view_from_above(to_site, size, tree ? tree->bounds.max().z() + 1 : 0);
   SplatLayer layer;
   if (tree) draw_splats(*tree, view, Quality::best, layer);

@@ -130,6 +130,16 @@ Subdivision as_surface(const Sampling& sampling, const Neighbourhood& around,
        .open = above.open || (gaps && coarse && around.cubes >= 6 && above.near_line > 0)}};
 }
 
+// Dust, rain and passing traffic leave points in the air. Sparse wires and walls are as few, but
+// are overhead, straight or flat.
+bool are_strays(const Sampling& sampling, const Neighbourhood& around, const PrincipalAxes& axes) {
+  if (!around.outlying || sampling.per_eighth >= 3 || around.overhead) return false;
+  const bool straight = around.ancestry.near_line > 0 && axes.middle < 0.002F * axes.most;
+  const bool flat = around.cubes >= 7 && axes.least < 0.01F * axes.middle;
+  return !straight && !flat && around.kind != PointClass::building &&
+         around.kind != PointClass::wire;
+}
+
 }  // namespace
 
 Subdivision subdivision_for(const Neighbourhood& around, bool finest) {
@@ -144,6 +154,7 @@ Subdivision subdivision_for(const Neighbourhood& around, bool finest) {
   const Symmetric covariance{full(0, 0), full(1, 1), full(2, 2),
                              full(0, 1), full(0, 2), full(1, 2)};
   const PrincipalAxes axes = principal_axes(covariance);
+  if (are_strays(sampling, around, axes)) return {.last = finest};
   if (axes.middle <= (around.ancestry.inside_surface ? 1e-4F : 0.08F) * axes.most)
     return as_line(sampling, dominant_axis(covariance));
   // Sparse points on wires that run side by side would pass for a sheet.

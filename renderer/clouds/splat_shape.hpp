@@ -40,10 +40,12 @@ struct Neighbourhood {
   /// points in a point's cube, and of that cube's occupied eighths.
   float companions = 0;
   float eighths_of_a_point = 0;
+  float density = 0;  ///< Points for each square metre of one face of the 27.
   Eigen::Matrix3f covariance = Eigen::Matrix3f::Zero();  ///< Of their centroids, in cubes.
   PointClass kind = PointClass::unclassified;
   Ancestry ancestry{};
   bool overhead = false;  ///< It is near a line, and well above the ground.
+  bool outlying = false;  ///< Its points are far sparser than the scan is there.
 };
 
 enum class Structure : std::uint8_t { surface, line, foliage, isolated };

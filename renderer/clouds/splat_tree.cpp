@@ -6,6 +6,7 @@
 #include <bit>
 #include <cmath>
 
+#include "crashreel/renderer/clouds/scan_density.hpp"
 #include "crashreel/renderer/clouds/sorted_points.hpp"
 #include "crashreel/renderer/clouds/splat_shape.hpp"
 
@@ -15,6 +16,10 @@ namespace {
 constexpr int finest_cube_level = 4;  // 16 mm.
 constexpr int node_levels = std::countr_zero(unsigned{SplatNode::cubes});
 constexpr double overhead_height = 4;
+// Points are outlying if they are too few a square metre to stop a line of sight, and are also
+// under this share of what the scan has there.
+constexpr float least_solid_density = 6;
+constexpr float outlying_share = 0.04F;
 constexpr float lone_point_radius = 0.015F;
 
 using CubeIndex = std::array<int, 3>;
@@ -152,6 +157,7 @@ class DividedCubes {
       near.companions += held * (held - 1);
       near.eighths_of_a_point += held * static_cast<float>(occupied);
     }
+    near.density = points / (9 * near.cube_size * near.cube_size);
     near.companions /= points;
     near.eighths_of_a_point /= points;
     const float share = 1 / static_cast<float>(count);
@@ -227,8 +233,8 @@ void share_cubes(const std::vector<Cube>& eighths, unsigned octant, NodeContent&
 }
 
 std::array<NodeContent, 8> divide_content(const SortedPoints& points, const Ground& ground,
-                                          const NodeContent& content, const Vec3& corner,
-                                          int level) {
+                                          const ScanDensity& density, const NodeContent& content,
+                                          const Vec3& corner, int level) {
   std::array<NodeContent, 8> children;
   for (const Splat& splat : content.last)
     hand_down({2 * splat.place, splat.color, splat.shape}, true, children);
@@ -236,10 +242,13 @@ std::array<NodeContent, 8> divide_content(const SortedPoints& points, const Grou
   for (std::size_t i = 0; i < content.cubes.size(); ++i) {
     if (!content.cubes[i].divides) continue;
     Neighbourhood around = divided.around(i);
-    if (around.ancestry.near_line > 0 && around.kind != PointClass::vegetation) {
-      const Vec3 place = corner + (content.cubes[i].centroid() * around.cube_size).cast<double>();
-      around.overhead = place.z() > ground.height(in_plan(place)) + overhead_height;
-    }
+    const auto place = [&]() -> Vec3 {
+      return corner + (content.cubes[i].centroid() * around.cube_size).cast<double>();
+    };
+    if (around.ancestry.near_line > 0 && around.kind != PointClass::vegetation)
+      around.overhead = place().z() > ground.height(in_plan(place())) + overhead_height;
+    around.outlying = around.density < least_solid_density &&
+                      around.density < outlying_share * density.at(in_plan(place()));
     const Subdivision subdivision = subdivision_for(around, level - 1 == finest_cube_level);
     for (Cube& eighth : divided.eighths_of(i)) {
       const bool alone = subdivision.structure == Structure::isolated && eighth.run.size() == 1;
@@ -257,8 +266,8 @@ std::array<NodeContent, 8> divide_content(const SortedPoints& points, const Grou
 
 // `level` is that of its cubes.
 std::unique_ptr<const SplatNode> make_splat_node(const SortedPoints& points, const Ground& ground,
-                                                 NodeContent content, const Vec3& corner,
-                                                 int level) {
+                                                 const ScanDensity& density, NodeContent content,
+                                                 const Vec3& corner, int level) {
   if (content.dividing.empty() && content.last.empty()) return nullptr;
   auto node = std::make_unique<SplatNode>();
   node->corner = corner;
@@ -266,11 +275,12 @@ std::unique_ptr<const SplatNode> make_splat_node(const SortedPoints& points, con
   pack_splats(content, *node);
   if (content.dividing.empty()) return node;
   node->is_leaf = false;
-  std::array<NodeContent, 8> children = divide_content(points, ground, content, corner, level);
+  std::array<NodeContent, 8> children =
+      divide_content(points, ground, density, content, corner, level);
   content = {};
   tbb::parallel_for(0U, 8U, [&](unsigned octant) {
     const Vec3 offset(octant & 1U, octant >> 1U & 1U, octant >> 2U);
-    node->children[octant] = make_splat_node(points, ground, std::move(children[octant]),
+    node->children[octant] = make_splat_node(points, ground, density, std::move(children[octant]),
                                              corner + offset * (node->size / 2), level - 1);
   });
   for (const auto& child : node->children) {
@@ -281,14 +291,14 @@ std::unique_ptr<const SplatNode> make_splat_node(const SortedPoints& points, con
 
 }  // namespace
 
-std::unique_ptr<const SplatNode> make_splat_tree(std::span<const Selection> points,
-                                                 const Ground& ground) {
-  if (points.empty()) return nullptr;
-  const SortedPoints sorted(points);
+std::unique_ptr<const SplatNode> make_splat_tree(const PartedPoints& points, const Ground& ground) {
+  if (points.standing.empty()) return nullptr;
+  const SortedPoints sorted(points.standing);
   const int level = sorted.top_level();
   const Cube whole{{}, sorted.all(), sorted.summary(sorted.all(), level), true};
   const Splat splat{whole.centroid(), whole.summary.color, shape_of(sorted, whole, level, {})};
-  return make_splat_node(sorted, ground, {{whole}, {splat}}, sorted.corner(), level);
+  return make_splat_node(sorted, ground, ScanDensity(points), {{whole}, {splat}}, sorted.corner(),
+                         level);
 }
 
 }  // namespace crashreel::clouds

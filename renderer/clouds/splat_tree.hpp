@@ -7,7 +7,6 @@
 #include <array>
 #include <cstdint>
 #include <memory>
-#include <span>
 #include <vector>
 
 #include "crashreel/renderer/clouds/ground_points.hpp"
@@ -36,9 +35,8 @@ struct SplatNode {
   bool is_leaf = true;
 };
 
-/// Null if there are no points. It takes time in proportion to their number, and is the same
-/// on any number of cores.
-std::unique_ptr<const SplatNode> make_splat_tree(std::span<const Selection> points,
-                                                 const Ground& ground);
+/// Of the standing points, or null if there are none. It takes time in proportion to their number,
+/// and is the same on any number of cores.
+std::unique_ptr<const SplatNode> make_splat_tree(const PartedPoints& points, const Ground& ground);
 
 }  // namespace crashreel::clouds

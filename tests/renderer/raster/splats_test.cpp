@@ -174,6 +174,25 @@ TEST(Splats, LeaveWiresThinAndStrayPointsSmall) {
   EXPECT_LT(width, 0.025);
 }
 
+TEST(Splats, DrawPointsScatteredOverARoadAsDots) {
+  for (const int strays : {15, 40, 120}) {
+    MadeScan scan;
+    scan.scatter({0, -4, 0}, {28, 0, 0}, {0, 8, 0}, 0.1, scan_green);
+    for (int i = 0; i < strays; ++i) {
+      scan.points.push_back(
+          {{3 + 25 * scan.chance(), 4 * scan.chance() - 2, 0.5 + 1.5 * scan.chance()}, scan_red});
+    }
+    const Image image = picture_of(Studio(scan.site()), level_view());
+    int covered = 0;
+    for (int y = 0; y < image.size.height; ++y) {
+      for (int x = 0; x < image.size.width; ++x)
+        covered += red_of(image.row(y)[x]) > green_of(image.row(y)[x]) + 60 ? 1 : 0;
+    }
+    // A dot of 3 cm covers 11 pixels at 3 m, and one at 10 m.
+    EXPECT_LT(covered, 5 * strays) << strays;
+  }
+}
+
 TEST(Splats, LeaveTheGapsInARailFenceAndBetweenSparseWires) {
   for (const auto& [gap, spacing] : {std::pair(0.3, 0.02), {0.3, 0.05}, {0.5, 0.1}, {0.5, 0.4}}) {
     MadeScan scan;
