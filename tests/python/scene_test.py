@@ -9,6 +9,7 @@ import threading
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import crashreel
@@ -99,6 +100,24 @@ def test_other_faults_raise_errors(circle):
                          (lambda: crashreel.load("absent.csv"), "absent.csv")]:
         with pytest.raises(crashreel.Error, match=words):
             fault()
+
+
+def test_a_frames_index_and_levels_are_read():
+    time = np.arange(5) / 2
+    plain = pd.DataFrame({"time [s]": time, "x [m]": 10 * time, "y [m]": 0.0})
+    spans = pd.to_timedelta(time, "s")
+    places = plain[["x [m]", "y [m]"]]
+    levels = pd.MultiIndex.from_tuples([("time", "s"), ("x", "[m]"), ("y", "m")])
+    for table in (places.set_index(spans), places.set_index(pd.Timestamp("2024-05-01") + spans),
+                  plain.set_index(3 * spans), places.assign(**{"time [ms]": spans}),
+                  plain.set_axis(levels, axis=1)):
+        scene = crashreel.load(crashreel.Tape(table))
+        assert scene.end == 2
+        assert scene.channels()["x"][-1] == pytest.approx(20)
+    ids = [2**60 + 1, 2**60 + 2]
+    both = pd.concat([plain.assign(id=ids[0]), plain.assign(id=ids[1], **{"y [m]": 9.0})])
+    scene = crashreel.load(crashreel.Tape(both.set_index(["id", "time [s]"])))
+    assert scene.vehicles == [str(number) for number in ids]
 
 
 def test_dates_and_narrow_types_are_read(circle):
