@@ -2,6 +2,8 @@
 
 #include <exception>
 
+#include "crashreel/formats/tables/cells.hpp"
+#include "crashreel/formats/tables/text.hpp"
 #include "crashreel/formats/terrain/other_formats.hpp"
 #include "crashreel/formats/terrain/side_files.hpp"
 #include "crashreel/formats/terrain/survey.hpp"
@@ -14,6 +16,10 @@ bool is_e57(std::string_view bytes) { return bytes.starts_with("ASTM-E57"); }
 
 bool is_pts(std::string_view bytes, const std::filesystem::path& path) {
   return extension_of(path) == ".pts" && starts_with_count(bytes);
+}
+
+bool ends_lines_in_returns(std::string_view bytes) {
+  return trimmed(take_line(bytes)).find('\r') != std::string_view::npos;
 }
 
 ScanReader reader_for(const InputFile& input, const std::filesystem::path& path) {
@@ -30,6 +36,10 @@ ScanReader reader_for(const InputFile& input, const std::filesystem::path& path)
   }
   if (extension == ".las" || extension == ".laz") {
     throw Error({file}, "the file does not start with \"LASF\"", "Copy or export it again.");
+  }
+  if ((extension == ".ply" || extension == ".ptx") && ends_lines_in_returns(bytes)) {
+    throw Error({file}, "the lines end in carriage returns alone",
+                "Save it with Windows or Unix line endings.");
   }
   ScanReader reader = is_ply(bytes) || extension == ".ply" ? open_ply(input, file)
                       : extension == ".ptx"                ? open_ptx(input, file)

@@ -24,6 +24,10 @@ Fields vehicle_fields(const Value& table) {
   std::ranges::copy(road_user_keys(), std::back_inserter(keys));
   Fields fields(table, "[[vehicle]]", keys);
   if (fields["tape"] == nullptr && fields["hitch"] == nullptr && !has_motion_without_tape(table)) {
+    if (table.origin->name == "--units") {
+      throw Error(fields.source(), "this gives a tape's units, and there is no tape",
+                  "For a scan, use --set cloud.units=ft. For a deck, use --set units=ft.");
+    }
     throw Error(fields.source(), "a vehicle has no tape",
                 "Give it tape = \"FILE\", or name a tape after the deck. On a path, `speeds` may "
                 "stand for one.");

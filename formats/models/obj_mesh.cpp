@@ -205,11 +205,6 @@ class ObjReader {
 
 void import_obj(std::string_view text, const std::filesystem::path& path, ImportedMesh& imported) {
   if (text.empty()) throw Error({path.string()}, "the file is empty", "Copy or export it again.");
-  std::string with_line_feeds;
-  if (text.find('\n') == std::string_view::npos) {
-    std::ranges::replace(with_line_feeds = text, '\r', '\n');
-    text = with_line_feeds;
-  }
   ObjReader(path, imported).read(text);
 }
 

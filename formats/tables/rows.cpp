@@ -151,6 +151,7 @@ class RowReader {
                                  ? cell
                                  : chunk.rewritten_cells.emplace_back(unescaped(cell));
       } else if (table_.decimal_mark != '.' || !cursor.next_plain_number(column->numbers[row])) {
+        if (table_.even_rows && cursor.done()) check_width(cursor, passed, row);
         column->numbers[row] = careful_number(cursor.next(), request, row);
       }
     }

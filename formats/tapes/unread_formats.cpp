@@ -6,6 +6,8 @@
 #include <array>
 #include <string>
 
+#include "crashreel/formats/files/input_file.hpp"
+#include "crashreel/formats/tables/text.hpp"
 #include "crashreel/scenes/error.hpp"
 
 namespace crashreel {
@@ -132,6 +134,11 @@ constexpr auto unread_formats = std::to_array<UnreadFormat>({
 }  // namespace
 
 void refuse_unread_format(std::string_view bytes, const std::filesystem::path& path) {
+  if (std::ranges::count(words_of(".obj .ply .stl .gltf .glb"), extension_of(path)) > 0) {
+    throw Error({path.string()}, "this is a 3D model, which is not read as a tape",
+                "Name it in a deck: as the `file` of [terrain] or of a [[model]], or as a "
+                "vehicle's `model`.");
+  }
   const std::string_view start = bytes.substr(0, 4096);
   std::string name = path.filename().string();
   std::ranges::transform(name, name.begin(), [](char letter) {

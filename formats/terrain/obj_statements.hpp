@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 
@@ -15,6 +16,11 @@ namespace crashreel {
 template <class Visit>
 void for_each_obj_statement(std::string_view text, MapUnits& units, const Visit& visit) {
   text = without_byte_order_mark(text);
+  std::string with_line_feeds;
+  if (text.find('\n') == std::string_view::npos) {
+    std::ranges::replace(with_line_feeds = text, '\r', '\n');
+    text = with_line_feeds;
+  }
   std::string joined;
   for (std::size_t line = 1; !text.empty(); ++line) {
     std::string_view rest = take_line(text);

@@ -114,6 +114,29 @@ TEST_F(HedgeScan, ServesTheOtherCommands) {
   EXPECT_EQ(run_crashreel({"inspect", scratch / "new.toml"}).status, 0);
 }
 
+TEST_F(HedgeScan, AsAnInputIsToldHowToTakeUnits) {
+  save(false);
+  EXPECT_THAT(run_crashreel({"inspect", scratch / "s.las", "--units", "ft"}).err,
+              HasSubstr("--set cloud.units=ft"));
+  EXPECT_THAT(run_crashreel({"inspect", scratch / "s.las", "--set", "cloud.units=ft"}).err,
+              HasSubstr("units ft"));
+}
+
+TEST(MeshFile, IsReadAsTerrainWithAnyLineEndingButIsNoTape) {
+  const Scratch scratch;
+  const auto obj = scratch.write("m.obj", "v 0 0 2\rv 9 0 2\rv 0 9 2\rf 1 2 3\r");
+  const Deck deck =
+      load_deck({scratch.write("d.toml", "units = \"m\"\n[terrain]\nfile = \"m.obj\"")});
+  EXPECT_NEAR(deck.scene.site->ground.height({1, 1}), 2, 1e-9);
+  const auto ply = scratch.write(
+      "m.ply",
+      "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty "
+      "float z\nelement face 1\nproperty list uchar int vertex_indices\nend_header\n0 0 2\n9 0 "
+      "2\n10 9 2\n3 0 1 2\n");
+  for (const auto& mesh : {obj, ply})
+    EXPECT_THAT(error_of([&] { load_deck({mesh}); }), HasSubstr("[[model]]"));
+}
+
 // On its central meridian, a UTM zone has an easting of 500 km and 0.9996 of true scale.
 TEST(CloudTable, BringsDegreesToTheScenesGrid) {
   const Scratch scratch;

@@ -115,6 +115,9 @@ TEST(ScanReaders, ErrorsNameTheLineAndTheCause) {
   EXPECT_THAT(scan_fault("a.pts", "1\n1 2 3 4\n5 6 7 8\n"), HasSubstr("a.pts:3: "));
   EXPECT_THAT(scan_fault("a.e57", "ASTM-E57"), HasSubstr("pdal translate"));
   EXPECT_THAT(scan_fault("a.xyz", "1 2 3\n4 5 6e12\n"), HasSubstr("no place on a map"));
+  EXPECT_THAT(scan_fault("a.xyz", "1 2 3 40 50 60\n2 2 3 40 50 60\n1 2"), HasSubstr("cut short"));
+  EXPECT_THAT(scan_fault("a.ptx", "1\r1\r0 0 0\r"), HasSubstr("carriage returns"));
+  EXPECT_THAT(scan_fault("a.ply", "ply\rformat ascii 1.0\r"), HasSubstr("carriage returns"));
   std::string rows;
   for (int i = 0; i < 60'000; ++i) rows += i == 59'000 ? "1.5 2.5\n" : "1.5 2.5 3.5 10 20 30\n";
   EXPECT_THAT(scan_fault("long.xyz", rows), HasSubstr("long.xyz:59001: "));
