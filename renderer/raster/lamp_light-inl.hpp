@@ -50,19 +50,24 @@ HWY_INLINE Floats beam_candelas(const LampInView& lamp, const Points& toward) {
       place_in(z / (hn::Abs(z) + all(grid.up) * hn::Sqrt(x * x + y * y) + all(1e-20F)), grid.rows);
   const Ints whole_row = truncated(row);
   const Floats up = row - to_floats(whole_row);
-  const auto between_rows = [&](Ints cell) HWY_ATTR {
-    const Ints pair = hn::GatherIndex(ints, lamp.table->pairs(), cell);
+  const std::int32_t* const pairs = lamp.table->pairs();
+  const auto between_rows = [&](Ints pair) HWY_ATTR {
     return blend(hn::BitCast(floats, pair & all(-0x10000)),
                  hn::BitCast(floats, hn::ShiftLeft<16>(pair)), up);
   };
-  if (grid.columns == 1) return between_rows(whole_row);
+  if (grid.columns == 1) return between_rows(hn::GatherIndex(ints, pairs, whole_row));
   const Floats turn = y / (hn::Abs(y) + all(grid.across) * hn::Abs(x) + all(1e-20F));
   const Floats round = hn::IfThenElse(x < all(0.0F), hn::CopySign(all(2.0F), turn) - turn, turn);
   const Floats column = place_in(round * all(0.5F), grid.columns);
   const Ints whole_column = truncated(column);
   const Ints cell = whole_column * all(grid.rows) + whole_row;
-  return blend(between_rows(cell), between_rows(cell + all(grid.rows)),
-               column - to_floats(whole_column));
+  // Gathers are slow, and the lanes are often all in one cell.
+  const std::int32_t first = hn::GetLane(cell);
+  const bool one = hn::AllTrue(ints, cell == all(first));
+  const Ints left = one ? all(pairs[first]) : hn::GatherIndex(ints, pairs, cell);
+  const Ints right =
+      one ? all(pairs[first + grid.rows]) : hn::GatherIndex(ints, pairs + grid.rows, cell);
+  return blend(between_rows(left), between_rows(right), column - to_floats(whole_column));
 }
 
 /// Pavement and grass are rough, so at a grazing angle a headlamp lights their many small faces
@@ -118,7 +123,7 @@ inline Floats share_unshaded(const Frame& frame, const TileLamps::Near& near, co
     share = hn::Min(
         share, lamp_visibility(lamp.site_shadows->face(std::countr_zero(faces)), from, normal));
   }
-  if (!near.shadowed) return share;
+  if (!near.in_map) return share;
   const LampPage& own = frame.lamps->shadows[static_cast<std::size_t>(lamp.shadow_map)];
   return share * blend(all(1.0F), lamp_visibility(own, from, normal), all(lamp.shadow_strength));
 }
@@ -136,7 +141,7 @@ HWY_INLINE LampLight light_of_lamps(const Frame& frame, const TileLamps& lamps,
   const Floats bounce = all(0.12F) * (all(1.0F) - points.normal.z);
   Floats returned = all(0.0F);
   for (const TileLamps::Near& near : lamps.near) {
-    const auto& [lamp, peak, shadowed, site_faces] = near;
+    const auto& [lamp, peak, in_map, shadowed, site_faces] = near;
     const Points step{all(lamp->place[0]) - points.place.x, all(lamp->place[1]) - points.place.y,
                       all(lamp->place[2]) - points.place.z};
     const Floats square = dot(step, step) + all(1e-4F);
@@ -163,7 +168,7 @@ HWY_INLINE LampLight light_of_lamps(const Frame& frame, const TileLamps& lamps,
                              : rise * per_length;
     facing = facing * between(facing * share * all(1 / least_lux) - all(1.0F), 0, 1);
     facing = hn::IfThenElseZero(counts, facing);
-    if (shadowed || site_faces != 0) {
+    if (in_map || site_faces != 0) {
       if (hn::AllFalse(floats, facing > all(0.0F))) continue;
       // The ground is in no map, so it needs no allowance for its slope, which at a graze would
       // part a shadow from its feet.

@@ -60,7 +60,8 @@ Mat3 cube_face_axes(std::size_t face) {
 
 }  // namespace
 
-Eigen::AlignedBox3f box_in_axes(const Eigen::AlignedBox3f& box, const std::array<Float3, 3>& axes) {
+[[gnu::flatten]] Eigen::AlignedBox3f box_in_axes(const Eigen::AlignedBox3f& box,
+                                                 const std::array<Float3, 3>& axes) {
   const Eigen::Vector3f middle = box.center();
   const Eigen::Vector3f half = box.sizes() / 2;
   Eigen::AlignedBox3f result;
@@ -72,7 +73,7 @@ Eigen::AlignedBox3f box_in_axes(const Eigen::AlignedBox3f& box, const std::array
   return result;
 }
 
-Sunlight LampPage::light_in(const Eigen::AlignedBox3f& box) const {
+[[gnu::flatten]] Sunlight LampPage::light_in(const Eigen::AlignedBox3f& box) const {
   if (page.empty()) return Sunlight::all_lit;
   const Box3 own = box_in_axes(box, axes).cast<double>();
   const Vec2 last(page.size.width - 1, page.size.height - 1);

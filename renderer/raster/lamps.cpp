@@ -17,6 +17,8 @@ namespace {
 constexpr float least_share_of_white = 0.001F;
 constexpr std::size_t most_shadowed_headlamps = 6;
 constexpr std::size_t most_shadowed_street_lamps = 3;
+// A shadow whose texels are this many pixels wide can be blended across the picture.
+constexpr float least_soft_pixels = 4;
 constexpr double farthest_unseen_rank = 500;
 // The tangent of the half angle under a street lamp in which vehicles cast shadows.
 constexpr double street_shadow_spread = 3;
@@ -85,7 +87,7 @@ void add_lamp_shadows(std::vector<ShadowCandidate> candidates, std::size_t most,
   for (const auto& [rank, strength, frustum, index] : candidates) {
     if (!index) continue;
     LampInView& lamp = lamps.lamps[*index];
-    lamp.shadow_strength = static_cast<float>(std::min((limit - rank) / 4, strength));
+    lamp.shadow_strength = static_cast<float>(std::min((limit - rank) / 8, strength));
     lamp.shadow_map = static_cast<int>(lamps.shadows.size());
     lamps.shadows.push_back(draw_lamp_shadow(frustum, site, moment.meshes));
   }
@@ -217,8 +219,12 @@ FrameLamps prepare_lamps(const Frame& frame, const Site& site,
   return result;
 }
 
-TileLamps lamps_within(const Frame& frame, const PlaceBox& box) {
+[[gnu::flatten]] TileLamps lamps_within(const Frame& frame, const PlaceBox& box) {
   TileLamps tile;
+  if (frame.lamps->lamps.empty()) return tile;
+  const Eigen::Vector3f farthest =
+      Eigen::Vector3f(box.high.data()).cwiseMax(-Eigen::Vector3f(box.low.data()));
+  const float pixel = frame.pixel_size * (frame.orthographic ? 1 : farthest.norm());
   visit_lamps(*frame.lamps, box, [&](const LampInView& lamp, const Eigen::AlignedBox3f& places) {
     const float peak = peak_within(lamp, places, frame.lamps->least_lux);
     if (peak == 0) return true;
@@ -226,16 +232,21 @@ TileLamps lamps_within(const Frame& frame, const PlaceBox& box) {
     const std::optional<unsigned> site_faces =
         lamp.site_shadows ? lamp.site_shadows->faces_shading(own) : 0U;
     if (!site_faces) return true;
-    const bool shadowed = lamp.shadow_map >= 0 &&
-                          frame.lamps->shadows[static_cast<std::size_t>(lamp.shadow_map)].light_in(
-                              own) != Sunlight::all_lit;
-    tile.near.push_back({&lamp, peak, shadowed, *site_faces});
+    const bool in_map = lamp.shadow_map >= 0 &&
+                        frame.lamps->shadows[static_cast<std::size_t>(lamp.shadow_map)].light_in(
+                            own) != Sunlight::all_lit;
     const float square = places.squaredExteriorDistance(Eigen::Vector3f(lamp.place.data()));
+    const bool sharp =
+        in_map &&
+        std::sqrt(square) <
+            least_soft_pixels * pixel *
+                frame.lamps->shadows[static_cast<std::size_t>(lamp.shadow_map)].texels_per_tangent;
+    tile.near.push_back({&lamp, peak, in_map, sharp, *site_faces});
     const bool bright = peak > 20 * frame.lamps->least_lux * square;
     // The site's shadows are soft, and blend well across a tile that is only a few texels long.
     const float sharpness = *site_faces != 0 ? 300 : 3;
     const bool uneven = bright && sharpness * places.sizes().squaredNorm() > square;
-    tile.has_edges = tile.has_edges || shadowed || uneven;
+    tile.has_edges = tile.has_edges || in_map || uneven;
     return true;
   });
   return tile;

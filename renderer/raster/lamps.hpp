@@ -51,7 +51,8 @@ struct TileLamps {
   struct Near {
     const LampInView* lamp = nullptr;
     float peak = 0;           ///< At least its greatest intensity toward the tile.
-    bool shadowed = false;    ///< Its shadow map may hold something that shades the tile.
+    bool in_map = false;      ///< Its shadow map may hold something that shades the tile.
+    bool shadowed = false;    ///< And those shadows are sharp enough to need every pixel.
     unsigned site_faces = 0;  ///< A bit for each face of its `site_shadows` that may.
   };
   boost::container::small_vector<Near, 32> near{};

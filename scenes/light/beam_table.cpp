@@ -65,7 +65,8 @@ BeamTable::BeamTable(const std::function<double(const Vec3&)>& candelas, const B
   }
 }
 
-float BeamTable::peak_toward(const Eigen::Vector3f& low, const Eigen::Vector3f& high) const {
+[[gnu::flatten]] float BeamTable::peak_toward(const Eigen::Vector3f& low,
+                                              const Eigen::Vector3f& high) const {
   const Eigen::Vector2f nearest = low.cwiseMax(-high).cwiseMax(0).head<2>();
   const Eigen::Vector2f farthest = high.cwiseMax(-low).head<2>();
   const auto rise = [&](float z, bool steepest) {
