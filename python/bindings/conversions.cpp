@@ -38,6 +38,7 @@ DeckValue value_from(const py::handle& value, int depth) {
   }
   if (py::isinstance<TapeTable>(value)) return {value.cast<std::shared_ptr<TapeTable>>()};
   if (py::hasattr(value, "isoformat")) return {value.attr("isoformat")().cast<std::string>()};
+  if (type_name(value) == "datetime64") return {py::str(value).cast<std::string>()};
   if (py::hasattr(value, "tolist")) return value_from(value.attr("tolist")(), depth + 1);
   if (is_mapping(value)) return {entries_from(value, depth)};
   if (!py::isinstance<py::sequence>(value) || py::isinstance<py::bytes>(value)) {
