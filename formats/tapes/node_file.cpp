@@ -10,6 +10,7 @@
 #include "crashreel/formats/tables/text.hpp"
 #include "crashreel/formats/tapes/nodout.hpp"
 #include "crashreel/formats/tapes/unit_choice.hpp"
+#include "crashreel/formats/terrain/point_columns.hpp"
 
 namespace crashreel {
 namespace {
@@ -87,13 +88,6 @@ void collect_nodout(std::string_view text, const std::string& file, const NodeOp
       });
 }
 
-std::optional<std::size_t> node_column(const Table& table, std::string_view names) {
-  for (const std::string_view name : words_of(names)) {
-    if (const auto column = find_column(table, name)) return column;
-  }
-  return std::nullopt;
-}
-
 void collect_node_table(std::string_view text, const std::string& file, const NodeOptions& options,
                         NodeCollector& nodes) {
   Table table = parse_table(text, file);
@@ -103,7 +97,7 @@ void collect_node_table(std::string_view text, const std::string& file, const No
   std::vector<ColumnRequest> wanted;
   std::vector<double> factors;
   for (const std::string_view names : {"id node node_id nid", "time t", "x", "y", "z"}) {
-    const std::optional<std::size_t> column = node_column(table, names);
+    const std::optional<std::size_t> column = find_any_column(table, names);
     if (!column && names == "z") break;
     if (!column) {
       throw Error(header, fmt::format("there is no column headed {}", words_of(names).front()),

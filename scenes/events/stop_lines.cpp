@@ -17,7 +17,7 @@ constexpr double stop_line_headroom = 3;
 constexpr double stop_line_step = 0.1;
 
 // One vehicle near one signal's line.
-struct Approach {
+struct StopLinePassage {
   const VehicleTrack& track;
   const Signal& signal;
   std::vector<Vec2> line{};
@@ -98,9 +98,9 @@ std::vector<Event> stop_line_events(const Site& site, std::span<const VehicleTra
         nearby[i].push_back({bounds.from, bounds.to});
     }
     for (const auto& [i, intervals] : nearby) {
-      Approach approach{track, *signals[i]};
-      for (const Vec3& point : signals[i]->stop_line) approach.line.push_back(in_plan(point));
-      for (const Interval& near : merge_intervals(intervals, 0)) approach.add_events(events, near);
+      StopLinePassage passage{track, *signals[i]};
+      for (const Vec3& point : signals[i]->stop_line) passage.line.push_back(in_plan(point));
+      for (const Interval& near : merge_intervals(intervals, 0)) passage.add_events(events, near);
     }
     return events;
   });
