@@ -141,8 +141,11 @@ std::optional<SharpImpact> impact_after(const SmoothRows& rows, std::size_t row,
   const bool may_be_braking = step > 0.04 && before.acceleration.norm() < hardest_tyre_acceleration;
   const bool begun = step < 0.25 && before.roughness > tolerated && !may_be_braking;
   // A longer step beside this one leaves more time for driving to make the change.
-  const double widest =
+  double widest =
       std::clamp(std::max(samples.step(row - 1), samples.step(row + 1)), step, 2 * step);
+  // A side of only two rows gives just the velocity at their middle, which leaves more still.
+  if (row - 1 == rows.first) widest += samples.step(row - 1) / 2;
+  if (row + 2 == rows.last) widest += samples.step(row + 1) / 2;
   const double doubt = (before.roughness + after.roughness) * step;
   if (begun || change < least_impact(widest) + doubt ||
       std::max(before.acceleration.norm(), after.acceleration.norm()) > steady ||

@@ -223,6 +223,16 @@ TEST(Impact, IsNotFoundInHardBrakingAtAnyRate) {
   }
 }
 
+TEST(Impact, IsNotFoundInATurnOfFourRows) {
+  // Round a circle of 15 m at 8 m/s, which takes 0.43 g.
+  const auto angle = [](double t) { return 8 * t / 15; };
+  Tape tape = straight_run(3, 1, [&](double t) { return 15 * std::sin(angle(t)); });
+  for (std::size_t row = 0; row < 4; ++row) tape["y"][row] = -15 * std::cos(angle(tape.time[row]));
+  const Motion motion = complete_motion(tape, Ground());
+  EXPECT_THAT(motion.impacts(), IsEmpty());
+  EXPECT_NEAR(motion.nearest(1.5).position.head<2>().norm(), 15, 0.1);
+}
+
 TEST(Speed, IsTheRecordedOneOnEachSideOfAnImpact) {
   Tape tape = straight_run(4, 2, [](double t) { return t < 2.2 ? 20 * t : 44 + 2 * (t - 2.2); });
   for (const double time : tape.time) tape["speed"].push_back(time < 2.2 ? 20.3 + time / 10 : 2.1);
