@@ -140,6 +140,8 @@ std::optional<TypedGrid> grid_from(std::span<const TextLine> lines, char separat
     if (headings.size() < 3 || !is_time(headings[0])) return std::nullopt;
     return grid_across(lines, headings.size(), separator, file);
   }
+  // Words with a number among them are a title, such as "Pre-Crash Data -5 to 0 sec".
+  if (separator == ' ' && std::ranges::any_of(headings, is_number)) return std::nullopt;
   if (separator == ',') {
     const std::size_t width = typed_cells(lines[1].text, ',').size();
     TypedCells whole = headings_with_commas(lines[0].text);

@@ -78,6 +78,13 @@ TEST_F(RecorderTables, ReadsEachWayOfTypingOneTable) {
   }
 }
 
+TEST_F(RecorderTables, ATitleThatNamesSecondsIsNoHeader) {
+  const Motion motion = read(
+      "Pre-Crash Data -5 to 0 sec\nTime Stamp (sec)\t-4\t-3\t-2\t-1\t0\n"
+      "Vehicle Speed (MPH)\t47\t47\t46\t38\t24\n");
+  EXPECT_NEAR(motion.value("speed", -1).value_or(0), 38 * 0.44704, 1e-9);
+}
+
 TEST_F(RecorderTables, EveryPrefixIsReadOrRefused) {
   for (const std::string& table : {typed_tables[1], typed_tables[4]}) {
     for (std::size_t size = 0; size < table.size(); size += 3) {
