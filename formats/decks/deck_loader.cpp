@@ -62,6 +62,21 @@ std::string replace_first_tape(Value& root, const Input& tape) {
   return former_name;
 }
 
+/// Makes the only vehicle into one for each tape, named after that tape. Returns its earlier name.
+std::string repeat_only_vehicle(Value& root, const std::vector<Value>& tapes) {
+  std::vector<Value>& vehicles = vehicle_tables_of(root);
+  Value pattern = vehicles.front();
+  const Value* name = pattern.find("name");
+  const Value* earlier = pattern.find("tape");
+  std::string former_name = name != nullptr      ? name->text()
+                            : earlier != nullptr ? tape_stem(earlier->path())
+                                                 : "";
+  std::erase_if(pattern.items, [](const Value& entry) { return entry.key == "name"; });
+  vehicles.clear();
+  for (const Value& tape : tapes) give_tape(vehicles.emplace_back(pattern), tape);
+  return former_name;
+}
+
 Fields output_fields(const Value& root) {
   return {table_or_none(root, "output"), "[output]", output_keys};
 }
@@ -82,6 +97,7 @@ struct DeckLoader::Shared {
   ReadLog log;
   SurveyFacts survey;
   TapeOrigin tape_origin;
+  std::string former_first_name;
 };
 
 struct DeckLoader::BuiltRun {
@@ -121,7 +137,7 @@ OutputPreview preview_output(const std::vector<Input>& decks,
 }
 
 DeckLoader::DeckLoader(const std::vector<Input>& inputs, const std::vector<Setting>& settings,
-                       const Progress& progress) {
+                       const Progress& progress, TapeRole role) {
   std::vector<Input> decks;
   std::vector<Value> tapes;
   for (const Input& input : inputs) {
@@ -153,7 +169,11 @@ DeckLoader::DeckLoader(const std::vector<Input>& inputs, const std::vector<Setti
   if (!shared->unlit_site) {
     std::erase_if(document.root.items, [](const Value& entry) { return is_site_table(entry.key); });
   }
-  add_tapes(document.root, tapes, document.conventions);
+  if (role == TapeRole::runs && vehicle_tables_of(document.root).size() == 1) {
+    shared->former_first_name = repeat_only_vehicle(document.root, tapes);
+  } else {
+    add_tapes(document.root, tapes, document.conventions);
+  }
   shared_ = std::move(shared);
 }
 
@@ -169,7 +189,8 @@ std::shared_ptr<const DeckLoader::BuiltRun> DeckLoader::build(
   for (const Setting& setting : settings) {
     if (!shapes_site(setting) && !only_presents(setting)) apply_setting(root, setting, conventions);
   }
-  const std::string former_name = first_tape ? replace_first_tape(root, *first_tape) : "";
+  const std::string former_name =
+      first_tape ? replace_first_tape(root, *first_tape) : shared_->former_first_name;
   if (Value* vehicles = root.find("vehicle")) add_keys_of_tapes(*vehicles);
 
   SceneDraft draft{.spec = {.site = shared_->site},

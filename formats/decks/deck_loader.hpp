@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -32,9 +33,12 @@ OutputPreview preview_output(const std::vector<Input>& decks, const std::vector<
 /// Reads decks and builds their site once, then loads any number of runs on it, from any thread.
 class DeckLoader {
  public:
+  /// What the tapes among the inputs are: more vehicles, or runs of the deck's only vehicle.
+  enum class TapeRole : std::uint8_t { vehicles, runs };
+
   /// Takes those of the settings that shape the site, and checks that the rest name a table.
   DeckLoader(const std::vector<Input>& inputs, const std::vector<Setting>& settings,
-             const Progress& progress = {});
+             const Progress& progress = {}, TapeRole role = TapeRole::vehicles);
 
   /// A run's scene, which may be presented in any number of ways.
   struct BuiltRun;

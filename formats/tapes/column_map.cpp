@@ -13,6 +13,14 @@
 namespace crashreel {
 namespace {
 
+bool has_accelerations(const Table& table, const ColumnMap& map) {
+  return map.contains("ax") || map.contains("ay") ||
+         std::ranges::any_of(table.headings, [](const Heading& heading) {
+           return folded(heading.unit) == "g" ||
+                  folded(heading.name).find("accel") != std::string::npos;
+         });
+}
+
 MappedColumn column_at(const Table& table, const StandardChannel& channel, std::size_t index) {
   MappedColumn column{&channel, index};
   if (index < table.headings.size()) {
@@ -232,9 +240,10 @@ ColumnMap map_columns(const Table& table, const Dialect& dialect, const TapeOpti
   if ((!placed && !options.positions_optional) || !timed)
     throw unknown_table(
         table, placed || options.positions_optional,
-        timed && (map.contains("ax") || map.contains("ay"))
+        timed && has_accelerations(table, map)
             ? "\n  If it has no positions, its accelerations can be integrated: give the vehicle "
-              R"(start = { at = [0, 0], heading = 0, speed = "50 km/h" }, with its own values.)"
+              R"(start = { at = [0, 0], heading = 0, speed = "50 km/h" }, with its own values, )"
+              R"(and name any that are not known, as in columns.ax = "NAME [g]".)"
             : "");
   if (!placed)
     std::erase_if(map, [](const auto& entry) { return needs_position(*entry.second.channel); });

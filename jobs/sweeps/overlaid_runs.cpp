@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "crashreel/formats/decks/deck_loader.hpp"
 #include "crashreel/formats/decks/memory_inputs.hpp"
 #include "crashreel/formats/decks/spelling.hpp"
 #include "crashreel/formats/tables/csv_line.hpp"
@@ -61,13 +62,14 @@ Deck load_overlaid_runs(const std::vector<std::filesystem::path>& inputs,
   }
   std::vector<Setting> as_runs{{"compare", "true"}, {"vehicle.ghost", "false"}};
   as_runs.insert(as_runs.end(), settings.begin(), settings.end());
-  Deck deck = load_deck(files, as_runs);
+  Deck deck = DeckLoader({files.begin(), files.end()}, as_runs, {}, DeckLoader::TapeRole::runs)
+                  .load(as_runs);
   std::vector<Vehicle>& vehicles = deck.scene.vehicles;
   if (vehicles.size() != study.runs.size()) {
     throw Error(
         {"--color-by"},
         fmt::format("the scene has {} vehicles for {} runs", vehicles.size(), study.runs.size()),
-        "Give one vehicle in each tape, and a deck whose vehicles name no tape.");
+        "Give one vehicle in each tape, and a deck with no more than one [[vehicle]].");
   }
 
   const ParameterValues values(cells);

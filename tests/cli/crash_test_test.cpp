@@ -203,6 +203,31 @@ TEST_F(CrashTestCommand, AGridPutsEachValueInItsCell) {
   EXPECT_THAT(testing::run_crashreel(misspelt).err, HasSubstr("peak_roll"));
 }
 
+TEST_F(CrashTestCommand, OverlaidRunsAreReadAsTheDecksVehicleIs) {
+  scratch_.write("slow.csv", "T,East,North\n0,0,0\n1,25,0\n2,50,0\n");
+  scratch_.write("fast.csv", "T,East,North\n0,0,0\n1,50,0\n2,100,0\n");
+  const auto runs = scratch_.write("runs.csv", "tape,gear\nslow.csv,1\nfast.csv,2\n");
+  const auto deck = scratch_.write("site.toml", R"(units = "m"
+camera.side = { at = [10, -20, 3], look_at = "car" }
+[[vehicle]]
+name = "car"
+tape = "slow.csv"
+columns = { time = "T [s]", x = "East [ft]", y = "North [ft]" }
+)");
+  const testing::Outcome outcome =
+      testing::run_crashreel({"figure", "plots", deck, runs, "--plots", "x", "--color-by", "gear",
+                              "-o", scratch_ / "x.csv"});
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(testing::read_text(scratch_ / "x.csv"),
+              ::testing::AllOf(HasSubstr("2,15.24,slow"), HasSubstr("2,30.48,fast")));
+}
+
+TEST_F(CrashTestCommand, ATableOfAccelerationsIsToldHowToMove) {
+  const auto record = scratch_.write("lab.csv", "Time,Long. Accel,Lat. Accel\n0,0,0\n1,-2,1\n");
+  EXPECT_THAT(testing::run_crashreel({"inspect", record}).err,
+              ::testing::AllOf(HasSubstr("columns.ax"), HasSubstr("start = {")));
+}
+
 TEST_F(CrashTestCommand, OverlaidRunsTakeOneColourForEachValue) {
   const testing::Outcome outcome =
       testing::run_crashreel({"figure", "plots", barrier_, study_, "--plots", "roll", "--color-by",
