@@ -36,17 +36,23 @@ std::vector<Vec3> sides_of_glass(const Ring& ring) {
   return sides;
 }
 
-Pixel bilinear_pixel(const Image& image, const Vec2& place) {
-  const double x = std::clamp(place.x() - 0.5, 0.0, image.size.width - 1.001);
-  const double y = std::clamp(place.y() - 0.5, 0.0, image.size.height - 1.001);
-  const auto column = static_cast<int>(x);
-  const auto row = static_cast<int>(y);
-  const auto along_row = [&](int index) {
-    const Pixel* pixels = image.row(index) + column;
-    return blend_pixels(pixels[0], pixels[1], static_cast<std::uint32_t>((x - column) * 256));
+/// The image's colour where a homography takes the middle of a pixel.
+inline Pixel bilinear_pixel(const Image& image, const Mat3& map, int pixel_x, int pixel_y) {
+  const auto mapped = [&](int row) {
+    return map(row, 0) * (pixel_x + 0.5) + map(row, 1) * (pixel_y + 0.5) + map(row, 2);
   };
-  return blend_pixels(along_row(row), along_row(row + 1),
-                      static_cast<std::uint32_t>((y - row) * 256));
+  const double scale = 256 / mapped(2);
+  // In 256ths of a pixel.
+  const auto place = [&](int axis, int side) {
+    return static_cast<std::uint32_t>(
+        std::max(0.0, std::min(mapped(axis) * scale - 128, side * 256.0 - 257)));
+  };
+  const std::uint32_t x = place(0, image.size.width);
+  const std::uint32_t y = place(1, image.size.height);
+  const Pixel* const upper = image.row(static_cast<int>(y / 256)) + x / 256;
+  const Pixel* const lower = upper + image.size.width;
+  return blend_pixels(blend_pixels(upper[0], upper[1], x % 256),
+                      blend_pixels(lower[0], lower[1], x % 256), y % 256);
 }
 
 /// Cuts each mark of the second camera's drawing down to the glass, and maps it to the first's.
@@ -156,13 +162,13 @@ void Reflection::paint(const Image& picture, int top, const Canvas& rows) const 
     for (int x = std::max(0, static_cast<int>(bounds.min().x())); x <= last_column; ++x) {
       const Vec3 pixel(x + 0.5, y + 0.5, 1);
       if (pixel.x() > clear_from && pixel.x() < clear_to) {
-        row[x] = bilinear_pixel(picture, (to_second * pixel).hnormalized());
+        row[x] = bilinear_pixel(picture, to_second, x, y);
         continue;
       }
       double inside = 0.5;
       for (const Vec3& side : sides) inside = std::min(inside, side.dot(pixel));
       if (inside <= -0.5) continue;
-      row[x] = blend_pixels(row[x], bilinear_pixel(picture, (to_second * pixel).hnormalized()),
+      row[x] = blend_pixels(row[x], bilinear_pixel(picture, to_second, x, y),
                             static_cast<std::uint32_t>((inside + 0.5) * 256));
     }
   }

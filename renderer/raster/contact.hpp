@@ -48,8 +48,6 @@ class Contacts {
                  });
   }
 
-  [[nodiscard]] bool may_act_on(const Box3& box) const { return tree_.meets(box); }
-
  private:
   std::vector<Contact> contacts_;
   std::vector<Box3> bounds_;
@@ -73,10 +71,6 @@ class SiteContacts {
     kerbs_.near(box, visit);
     tree_.search([&](const Box3& bounds) { return bounds.intersects(box); },
                  [&](std::size_t i) { feet_of(parts_[i]).near(box, visit); });
-  }
-
-  [[nodiscard]] bool may_act_on(const Box3& box) const {
-    return kerbs_.may_act_on(box) || tree_.meets(box);
   }
 
  private:

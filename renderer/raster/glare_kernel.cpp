@@ -41,6 +41,13 @@ inline void add_halo(const Halo& halo, const Tile& tile, ColorBuffer& light) {
   }
 }
 
+/// Light that is added fades into white. Clipped, it would draw a ring where each colour fills.
+HWY_INLINE Floats brightened(Floats level, Floats added) {
+  const Floats room = all(1.0F) - level * level;
+  return hn::Sqrt(level * level +
+                  room * added / hn::Sqrt(room * room + added * added + all(1e-20F)));
+}
+
 void add_halos_to_tile(std::span<const Halo> halos, const Tile& tile, const Canvas& canvas) {
   const auto reaches = [&](const Halo& halo) { return reaches_tile(halo, tile); };
   if (std::ranges::none_of(halos, reaches)) return;
@@ -55,9 +62,10 @@ void add_halos_to_tile(std::span<const Halo> halos, const Tile& tile, const Canv
     std::memcpy(pixels.data(), canvas.row(row), bytes);
     for (int column = 0; column < tile_width; column += lanes) {
       const Colors under = unpacked(hn::Load(ints, pixels.data() + column));
-      const Colors sum = under * under + light[row * tile_width + column];
-      hn::Store(packed({hn::Sqrt(sum.red), hn::Sqrt(sum.green), hn::Sqrt(sum.blue)}), ints,
-                pixels.data() + column);
+      const Colors added = light[row * tile_width + column];
+      hn::Store(packed({brightened(under.red, added.red), brightened(under.green, added.green),
+                        brightened(under.blue, added.blue)}),
+                ints, pixels.data() + column);
     }
     std::memcpy(canvas.row(row), pixels.data(), bytes);
   }

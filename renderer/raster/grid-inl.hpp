@@ -34,16 +34,20 @@ struct Grid {
 /// It runs from a tile's first pixel to its last, so that neighbours agree.
 constexpr Grid sparse_grid{.column_bits = 2, .rows = 4, .column_step = 166, .row_step = 80};
 
-/// Blends along a row of a sparse grid, for the vector of pixels that starts at `column`.
+constexpr Grid pixel_grid;
+/// Every row, and about every other column.
+constexpr Grid half_grid{.column_bits = 4, .column_step = 33};
+
+/// Blends along a row of a grid, for the vector of a finer one that starts at `column`.
 class Widener {
  public:
-  HWY_INLINE Widener(const Grid& grid, int column)
+  HWY_INLINE Widener(const Grid& grid, int column, const Grid& finer = pixel_grid)
       : columns_(grid.columns()),
-        first_(column * subpixels / grid.column_step),
+        first_(std::min(column * finer.column_step / grid.column_step, columns_ - 2)),
         share_(to_floats(counting_from(column)) *
-               all(float{subpixels} / static_cast<float>(grid.column_step))),
-        before_(hn::IndicesFromVec(floats, truncated(share_) - all(first_))) {
-    share_ = share_ - hn::Floor(share_);
+               all(static_cast<float>(finer.column_step) / static_cast<float>(grid.column_step))),
+        before_(hn::IndicesFromVec(floats, span_at(share_) - all(first_))) {
+    share_ = share_ - to_floats(span_at(share_));
   }
 
   HWY_INLINE Floats operator()(const TileBuffer<float>& sparse, int row) const {
@@ -56,20 +60,26 @@ class Widener {
   }
 
  private:
+  // The last span also takes what lies just past it.
+  [[nodiscard]] HWY_INLINE Ints span_at(Floats place) const {
+    return hn::Min(truncated(place), all(columns_ - 2));
+  }
+
   int columns_;
   int first_;
   Floats share_;
   decltype(hn::IndicesFromVec(floats, Ints())) before_;
 };
 
-/// Calls `emit(pixel, value)` for each vector of the tile, with values blended from a sparse
-/// buffer.
-template <class Sparse, class Emit>
+/// Calls `emit(point, value)` for each vector of a grid that has every row, with values blended
+/// from a sparse buffer.
+template <const Grid& grid = pixel_grid, class Sparse, class Emit>
 HWY_INLINE void fill_in(const Sparse& sparse, const Emit& emit) {
+  constexpr int columns = grid.columns();
   constexpr int step = sparse_grid.row_step / subpixels;
   HWY_UNROLL(2)
-  for (int column = 0; column < tile_width; column += lanes) {
-    const Widener widened(sparse_grid, column);
+  for (int column = 0; column < columns; column += lanes) {
+    const Widener widened(sparse_grid, column, grid);
     auto above = widened(sparse, 0);
     emit(column, above);
     HWY_UNROLL(3)
@@ -77,7 +87,7 @@ HWY_INLINE void fill_in(const Sparse& sparse, const Emit& emit) {
       const auto below = widened(sparse, row);
       HWY_UNROLL(5)
       for (int down = 1; down <= step; ++down) {
-        emit(((row - 1) * step + down) * tile_width + column,
+        emit(((row - 1) * step + down) * columns + column,
              blend(above, below, all(static_cast<float>(down) / step)));
       }
       above = below;

@@ -88,16 +88,23 @@ inline void find_daylight_by_halves(const Frame& frame, const TileShadows& shado
   GroundHits half_hits;
   GroundPlaces half_places;
   halve_ground(hits, places, half_hits, half_places);
+  std::array<Visibility, tile_pixels / 2 / lanes> seen;
+  const auto seen_at = [&](int point) -> Visibility& {
+    return seen[static_cast<std::size_t>(point / lanes)];
+  };
+  VisibilityQueue queue(frame, shadows);
+  for (int point = 0; point < tile_pixels / 2; point += lanes) {
+    seen_at(point) = {all(1.0F), all(1.0F)};
+    if (!half_hits.any_at(point)) continue;
+    queue.add(ground_points(frame, half_hits, half_places, point), no_lanes(), no_lanes(),
+              seen_at(point));
+  }
+  queue.finish();
   TileBuffer<float> sun;
   TileBuffer<float> sky;
   for (int point = 0; point < tile_pixels / 2; point += lanes) {
-    const Visibility seen =
-        half_hits.any_at(point)
-            ? visibility_at(frame, shadows, ground_points(frame, half_hits, half_places, point),
-                            no_lanes(), no_lanes())
-            : Visibility{all(1.0F), all(1.0F)};
-    sun.set(point, seen.sun);
-    sky.set(point, seen.sky);
+    sun.set(point, seen_at(point).sun);
+    sky.set(point, seen_at(point).sky);
   }
   double_columns(sun, half_hits, falling.sun_seen);
   double_columns(sky, half_hits, falling.sky_seen);

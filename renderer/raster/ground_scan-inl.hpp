@@ -76,7 +76,9 @@ inline bool scan_ground(const Frame& frame, const Tile& tile, Sample sample, Gro
   hits.clear(tile_pixels);
   for (const GroundPrimitive* primitive : tile.ground) {
     if (!may_show(frame, *primitive)) continue;
-    const PixelRange window = pixel_range_of(*primitive, tile);
+    // A copy cannot be changed by the stores below, so its numbers stay in registers.
+    const GroundPrimitive own = *primitive;
+    const PixelRange window = pixel_range_of(own, tile);
     // For a small primitive, a wrong guess at the branch costs more than the work that it saves.
     const bool large = primitive->bottom - primitive->top > 2 * tile_height;
     const Edges origin = edges_at_origin(*primitive, tile, sample);
@@ -92,7 +94,7 @@ inline bool scan_ground(const Frame& frame, const Tile& tile, Sample sample, Gro
       for (int row = window.top; row <= window.bottom;
            ++row, y = y + all(1.0F), edges = edges + row_step) {
         if (large && hn::AllFalse(floats, edges.inside())) continue;
-        meet_ground(frame, *primitive, edges, x, y, row * tile_width + column, hits);
+        meet_ground(frame, own, edges, x, y, row * tile_width + column, hits);
       }
     }
   }

@@ -56,6 +56,10 @@ struct GroundPattern {
   TileBuffer<float> level;  ///< The mip level whose texels are a little larger than the pixel.
   float finest = surface_levels;
   float coarsest = surface_levels;
+  /// Texels are over two pixels wide, as at a graze. A pattern that is widened from this one holds
+  /// them on the half grid.
+  bool wide_texels = false;
+  int texel_points = tile_pixels;
 
   [[nodiscard]] bool is_textured() const { return finest < surface_levels; }
 };
@@ -86,6 +90,7 @@ inline void find_pattern(const Frame& frame, const GroundHits& hits, const Groun
   const Floats flat = all(float{surface_levels});
   Floats finest = flat;
   Floats coarsest = all(0.0F);
+  bool wide_texels = true;
   for (int point = 0; point < places.points; point += lanes) {
     // A float's bits are close enough to its logarithm.
     const Floats span =
@@ -102,17 +107,23 @@ inline void find_pattern(const Frame& frame, const GroundHits& hits, const Groun
                            flat);
     finest = hn::Min(finest, level);
     coarsest = hn::Max(coarsest, level);
+    const Floats step_right = places.x_right[point] * places.x_right[point] +
+                              places.y_right[point] * places.y_right[point];
+    wide_texels &=
+        hn::AllTrue(floats, places.reach[point] * places.reach[point] > step_right * all(2.2F));
     pattern.level.set(point, level);
     const auto [x, y] = on_lattice(texels, places.x[point], places.y[point]);
     pattern.texel_x.set(point, x);
     pattern.texel_y.set(point, y);
   }
+  pattern.wide_texels = wide_texels;
   pattern.finest = least(finest);
   pattern.coarsest = most(coarsest);
 }
 
-HWY_INLINE void widen(const TileBuffer<float>& sparse, TileBuffer<float>& whole) {
-  fill_in(sparse, [&](int pixel, Floats value) HWY_ATTR { whole.set(pixel, value); });
+template <const Grid& grid = pixel_grid>
+void widen(const TileBuffer<float>& sparse, TileBuffer<float>& whole) {
+  fill_in<grid>(sparse, [&](int pixel, Floats value) HWY_ATTR { whole.set(pixel, value); });
 }
 
 /// From the sparse grid to every pixel, all but the mottle.
@@ -120,9 +131,10 @@ inline void widen_texels(const GroundPattern& sparse, GroundPattern& whole) {
   whole.finest = sparse.finest;
   whole.coarsest = sparse.coarsest;
   if (!sparse.is_textured()) return;
-  widen(sparse.texel_x, whole.texel_x);
-  widen(sparse.texel_y, whole.texel_y);
-  widen(sparse.level, whole.level);
+  whole.texel_points = sparse.wide_texels ? half_grid.points() : tile_pixels;
+  for (const auto part : {&GroundPattern::texel_x, &GroundPattern::texel_y, &GroundPattern::level})
+    sparse.wide_texels ? widen<half_grid>(sparse.*part, whole.*part)
+                       : widen(sparse.*part, whole.*part);
 }
 
 inline void widen_pattern(const GroundPattern& sparse, GroundPattern& whole) {
@@ -130,17 +142,19 @@ inline void widen_pattern(const GroundPattern& sparse, GroundPattern& whole) {
   widen_texels(sparse, whole);
 }
 
-/// The share by which a texture changes the brightness of each pixel, filtered trilinearly.
-inline void find_texture(const SurfaceTexture& texture, const GroundPattern& pattern,
-                         TileBuffer<float>& change) {
-  change.fill(0);
+/// The share by which a texture changes the brightness at the pattern's points, filtered
+/// trilinearly.
+inline void filter_texture(const SurfaceTexture& texture, const GroundPattern& pattern,
+                           TileBuffer<float>& change) {
+  const int points = pattern.texel_points;
+  change.fill(0, points);
   const int last = std::min(static_cast<int>(pattern.coarsest) + 1, surface_levels - 1);
   for (int level = static_cast<int>(pattern.finest); level <= last; ++level) {
     const std::int32_t* const words = texture[static_cast<std::size_t>(level)].data();
     const int side_bits = surface_side_bits - level;
     const Ints wrap = all((1 << side_bits) - 1);
     const Floats shrink = all(1.0F / static_cast<float>(1 << level));
-    for (int pixel = 0; pixel < tile_pixels; pixel += lanes) {
+    for (int pixel = 0; pixel < points; pixel += lanes) {
       const Floats weight =
           all(1.0F) - hn::Abs(pattern.level[pixel] - all(static_cast<float>(level)));
       const auto shows = weight > all(0.0F);
@@ -157,6 +171,19 @@ inline void find_texture(const SurfaceTexture& texture, const GroundPattern& pat
       change.set(pixel, change[pixel] + hn::IfThenElseZero(
                                             shows, (value * all(1.0F / 256) - all(0.5F)) * weight));
     }
+  }
+}
+
+/// The same at every pixel.
+inline void find_texture(const SurfaceTexture& texture, const GroundPattern& pattern,
+                         TileBuffer<float>& change) {
+  if (pattern.texel_points == tile_pixels) return filter_texture(texture, pattern, change);
+  TileBuffer<float> half;
+  filter_texture(texture, pattern, half);
+  for (int column = 0; column < tile_width; column += lanes) {
+    const Widener widened(half_grid, column);
+    for (int row = 0; row < tile_height; ++row)
+      change.set(row * tile_width + column, widened(half, row));
   }
 }
 

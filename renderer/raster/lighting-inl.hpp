@@ -68,13 +68,16 @@ HWY_INLINE SurfacePoints surface_points(const Frame& frame, const Points& place,
           distance * all(frame.pixel_size)};
 }
 
-/// The light that reaches the eye from points on objects or in a scan.
+HWY_INLINE void find_visibility(const SurfacePoints& points, const Materials& materials,
+                                VisibilityQueue& queue, Visibility& seen) {
+  queue.add(points, materials.are(Finish::photographed), materials.are(Finish::foliage), seen);
+}
+
+/// The light that leaves points on objects or in a scan, toward the eye.
 HWY_INLINE Colors light_from(const Frame& frame, const TileLight& light,
-                             const SurfacePoints& points, const Materials& materials) {
-  const Visibility seen =
-      visibility_at(frame, light.shadows, points, materials.are(Finish::photographed),
-                    materials.are(Finish::foliage));
-  const Colors leaving = reflected_light(
+                             const SurfacePoints& points, const Materials& materials,
+                             const Visibility& seen) {
+  return reflected_light(
       frame.lighting, points, materials, seen.sun, seen.sky, [&](Floats spread) HWY_ATTR {
         const LampLight lamps = light_of_lamps<false>(frame, light.lamps, points, spread, seen.sky);
         if (light.lamps.empty()) return AddedLight(lamps);
@@ -83,13 +86,17 @@ HWY_INLINE Colors light_from(const Frame& frame, const TileLight& light,
         return AddedLight{lamps.diffuse + retroreflected(lamps.returned, retroreflection),
                           lamps.mirrored};
       });
-  return through_air(frame.lighting, leaving, points);
 }
 
-/// The same as finished sRGB levels.
+/// All the steps for one vector, as far as finished sRGB levels.
 HWY_INLINE Colors lit_levels(const Frame& frame, const TileLight& light,
                              const SurfacePoints& points, const Materials& materials) {
-  return displayed(light_from(frame, light, points, materials));
+  VisibilityQueue queue(frame, light.shadows);
+  Visibility seen;
+  find_visibility(points, materials, queue, seen);
+  queue.finish();
+  return displayed(
+      through_air(frame.lighting, light_from(frame, light, points, materials, seen), points));
 }
 
 /// A backdrop has its own light and air, and only takes the shadows of what moves.

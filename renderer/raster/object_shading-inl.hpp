@@ -41,6 +41,7 @@ struct Fragments {
     TexelSums texels;  ///< The colour, whether or not it is a texture's.
     SurfacePoints points;
     Materials materials;
+    Visibility seen;
     Colors light;
   };
   std::array<Shading, most / lanes> vectors;
@@ -223,10 +224,16 @@ inline void shade_fragments(const Frame& frame, const TileLight& light, const Pi
                             Fragments& fragments) {
   const std::span vectors(fragments.vectors.data(),
                           static_cast<std::size_t>((fragments.count + lanes - 1) / lanes));
+  VisibilityQueue queue(frame, light.shadows);
   for (Fragments::Shading& shading : vectors) {
     shading.materials.albedo = decoded(shading.texels.color());
-    shading.light = light_from(frame, light, shading.points, shading.materials);
+    find_visibility(shading.points, shading.materials, queue, shading.seen);
   }
+  queue.finish();
+  for (Fragments::Shading& shading : vectors)
+    shading.light = light_from(frame, light, shading.points, shading.materials, shading.seen);
+  for (Fragments::Shading& shading : vectors)
+    shading.light = through_air(frame.lighting, shading.light, shading.points);
   for (int i = 0; i < fragments.count; i += lanes) {
     const Fragments::Shading& shading = vectors[static_cast<std::size_t>(i / lanes)];
     Colors levels = displayed(shading.light);

@@ -8,6 +8,7 @@
 #endif
 
 #include <bit>
+#include <utility>
 
 #include "crashreel/renderer/raster/shadow_filter-inl.hpp"
 #include "crashreel/renderer/raster/shadows_in_view.hpp"
@@ -96,22 +97,6 @@ HWY_INLINE Floats hidden_by_site(const FrameShadows& shadows, PagesInUse& pages,
   return hidden;
 }
 
-HWY_INLINE Floats sun_at(const FrameShadows& shadows, const TileShadows& tile,
-                         const SunPoints& points, Floats texel, Mask wanted, Mask takes_site) {
-  Floats seen = all(1.0F);
-  for (const MovingShadow* moving : tile.moving) {
-    const PagePoints on_page = points.on_page(
-        moving->texel, {moving->corner[0] / moving->texel, moving->corner[1] / moving->texel}, 0);
-    const Mask here = hn::And(wanted, lie_on(moving->page, on_page.x, on_page.y));
-    if (hn::AllFalse(floats, here)) continue;
-    seen = seen * (all(1.0F) - hidden_on(moving->page, on_page, here) * all(moving->strength));
-  }
-  if (tile.site != Sunlight::mixed) return seen;
-  wanted = hn::And(hn::And(wanted, takes_site), seen > all(0.0F));
-  if (hn::AllFalse(floats, wanted)) return seen;
-  return seen * (all(1.0F) - hidden_by_site(shadows, *tile.pages, points, texel, wanted));
-}
-
 HWY_INLINE SunPoints in_sun_view(const FrameShadows& shadows, const Points& place,
                                  const Points& normal) {
   constexpr float steepest = 6;
@@ -127,37 +112,6 @@ HWY_INLINE SunPoints in_sun_view(const FrameShadows& shadows, const Points& plac
   return {dot(place, all(shadows.sun_x)), dot(place, all(shadows.sun_y)), place.z,
           slope(shadows.sun_steps[0]),    slope(shadows.sun_steps[1]),    level_part(shadows.sun_x),
           level_part(shadows.sun_y)};
-}
-
-/// A pixel on a road that is seen at a graze is long, so it takes two lookups along it.
-inline Floats filtered_sun(const FrameShadows& shadows, const TileShadows& tile,
-                           const SurfacePoints& points, Floats lift, Mask wanted, Mask takes_site) {
-  SunPoints seen_from_sun = in_sun_view(shadows, points.place, points.normal);
-  seen_from_sun.z = seen_from_sun.z + lift;
-  const Floats facing = dot(points.normal, points.to_eye);
-  const Floats levelness = between(points.normal.z * all(20.0F) - all(18.0F), 0, 1);
-  const Floats length = points.pixel_size * levelness / hn::Max(facing, all(0.02F));
-  const Points along{(points.to_eye.x - points.normal.x * facing) * length,
-                     (points.to_eye.y - points.normal.y * facing) * length,
-                     (points.to_eye.z - points.normal.z * facing) * length};
-  const Floats along_x = dot(along, all(shadows.sun_x));
-  const Floats along_y = dot(along, all(shadows.sun_y));
-  const Floats extent = hn::Max(hn::Abs(along_x), hn::Abs(along_y));
-  const Floats texel = hn::Max(points.pixel_size * all(pixels_per_texel), extent * all(0.4F));
-  const Floats texels_long = extent / hn::Max(texel, all(2 * finest_shadow_texel));
-  const Floats share = hn::IfThenElse(texels_long > all(2.2F), all(0.5F), all(1.0F));
-  Floats seen = all(0.0F);
-  for (Floats shift = share * all(0.5F) - all(0.5F); !hn::AllFalse(floats, wanted);) {
-    SunPoints moved = seen_from_sun;
-    moved.x = moved.x + along_x * shift;
-    moved.y = moved.y + along_y * shift;
-    moved.z = moved.z + along.z * shift;
-    seen = seen + hn::IfThenElseZero(
-                      wanted, share * sun_at(shadows, tile, moved, texel, wanted, takes_site));
-    shift = shift + share;
-    wanted = hn::And(wanted, shift < all(0.5F));
-  }
-  return seen;
 }
 
 /// The share of the sky that the tile's contacts hide.
@@ -183,38 +137,146 @@ inline Floats hidden_sky(const TileShadows& tile, const Points& place, Mask phot
   return hidden;
 }
 
+/// It falls to 0 as a surface turns from the sun, before the surface begins to shade itself.
+HWY_INLINE Floats share_facing_sun(const Lighting& lighting, const Points& normal) {
+  return between(dot(normal, all(lighting.to_sun)) * all(4 / lighting.to_sun[2]), 0, 1);
+}
+
 /// Each from 0, hidden, to 1.
 struct Visibility {
   Floats sun;
   Floats sky;
 };
 
-/// The site casts nothing on the lanes that are `photographed`. Light goes some way into `foliage`,
-/// and comes out on its far side.
+/// Finds the light that reaches vectors of points. Their lookups wait in a queue, since the
+/// processor overlaps the turns of short loops but would stall in one long one.
+class VisibilityQueue {
+ public:
+  HWY_INLINE VisibilityQueue(const Frame& frame, const TileShadows& tile)
+      : frame_(frame), tile_(tile) {}
+
+  /// `seen` is right once the queue is finished. The site casts nothing on the lanes that are
+  /// `photographed`. Light goes some way into `foliage`, and comes out on its far side.
+  HWY_INLINE void add(const SurfacePoints& points, Mask photographed, Mask foliage,
+                      Visibility& seen) {
+    seen = {all(1.0F), all(1.0F)};
+    if (!tile_.contacts.empty())
+      seen.sky = seen.sky - hidden_sky(tile_, points.place, photographed);
+    if (!frame_.lighting.sun_shines) return;
+    const Float3& to_sun = frame_.lighting.to_sun;
+    const Floats facing = share_facing_sun(frame_.lighting, points.normal);
+    seen.sun = hn::IfThenElse(hn::Or(photographed, foliage), seen.sun, facing);
+    if (tile_.under_moving) seen.sun = all(0.0F);
+    if (tile_.site == Sunlight::all_dark) seen.sun = hn::IfThenElseZero(photographed, seen.sun);
+    if (tile_.site != Sunlight::mixed && tile_.moving.empty()) return;
+
+    // Lanes that show nothing may hold any place, for which no page must be drawn.
+    const auto within = [&](Floats value, std::size_t axis) HWY_ATTR {
+      return hn::And(value >= all(tile_.box.low[axis]), value <= all(tile_.box.high[axis]));
+    };
+    const Mask wanted = hn::And(hn::And(within(points.place.x, 0), within(points.place.y, 1)),
+                                hn::And(within(points.place.z, 2), seen.sun > all(0.0F)));
+    if (hn::AllFalse(floats, wanted)) return;
+    add_lookups(points, hn::IfThenElseZero(foliage, all(0.8F * to_sun[2])), wanted,
+                hn::Not(photographed), seen.sun);
+  }
+
+  HWY_INLINE void finish() {
+    if (count_ > 0) look_up();
+  }
+
+ private:
+  struct Lookup {
+    SunPoints points;
+    Floats texel;   // The widest that will do.
+    Floats weight;  // What it takes from `sun` if it is wholly hidden.
+    Floats seen;
+    Mask wanted;
+    Mask takes_site;
+    Floats* sun;
+  };
+
+  // A pixel on a road that is seen at a graze is long, so it takes two lookups along it.
+  HWY_NOINLINE void add_lookups(const SurfacePoints& points, Floats lift, Mask wanted,
+                                Mask takes_site, Floats& sun) {
+    if (count_ + 2 > lookups_.size()) look_up();
+    const FrameShadows& shadows = *frame_.shadows;
+    Lookup& first = lookups_[count_++];
+    first = {in_sun_view(shadows, points.place, points.normal),
+             points.pixel_size * all(pixels_per_texel),
+             sun,
+             all(1.0F),
+             wanted,
+             takes_site,
+             &sun};
+    first.points.z = first.points.z + lift;
+    const Floats levelness = between(points.normal.z * all(20.0F) - all(18.0F), 0, 1);
+    if (hn::AllFalse(floats, levelness > all(0.0F))) return;
+
+    const Floats facing = dot(points.normal, points.to_eye);
+    const Floats length = points.pixel_size * levelness / hn::Max(facing, all(0.02F));
+    const Points along{(points.to_eye.x - points.normal.x * facing) * length,
+                       (points.to_eye.y - points.normal.y * facing) * length,
+                       (points.to_eye.z - points.normal.z * facing) * length};
+    const Points span{dot(along, all(shadows.sun_x)), dot(along, all(shadows.sun_y)), along.z};
+    const Floats extent = hn::Max(hn::Abs(span.x), hn::Abs(span.y));
+    first.texel = hn::Max(first.texel, extent * all(0.4F));
+    const Mask twice =
+        hn::And(wanted, extent > hn::Max(first.texel, all(2 * finest_shadow_texel)) * all(2.2F));
+    if (hn::AllFalse(floats, twice)) return;
+
+    first.weight = hn::IfThenElse(twice, sun * all(0.5F), sun);
+    Lookup& second = lookups_[count_++];
+    second = first;
+    second.wanted = twice;
+    const auto shift = [&](SunPoints& at, float share) HWY_ATTR {
+      at.x = hn::IfThenElse(twice, at.x + span.x * all(share), at.x);
+      at.y = hn::IfThenElse(twice, at.y + span.y * all(share), at.y);
+      at.z = hn::IfThenElse(twice, at.z + span.z * all(share), at.z);
+    };
+    shift(first.points, -0.25F);
+    shift(second.points, 0.25F);
+  }
+
+  HWY_NOINLINE void look_up() {
+    const std::span lookups(lookups_.data(), std::exchange(count_, 0));
+    for (const MovingShadow* moving : tile_.moving) {
+      const float texel = moving->texel;
+      const Float2 corner{moving->corner[0] / texel, moving->corner[1] / texel};
+      for (Lookup& lookup : lookups) {
+        const PagePoints on_page = lookup.points.on_page(texel, corner, 0);
+        const Mask here = hn::And(lookup.wanted, lie_on(moving->page, on_page.x, on_page.y));
+        if (hn::AllFalse(floats, here)) continue;
+        lookup.seen = lookup.seen *
+                      (all(1.0F) - hidden_on(moving->page, on_page, here) * all(moving->strength));
+      }
+    }
+    for (Lookup& lookup : lookups) {
+      const Mask wanted =
+          hn::And(hn::And(lookup.wanted, lookup.takes_site), lookup.seen > all(0.0F));
+      if (tile_.site == Sunlight::mixed && !hn::AllFalse(floats, wanted)) {
+        lookup.seen =
+            lookup.seen * (all(1.0F) - hidden_by_site(*frame_.shadows, *tile_.pages, lookup.points,
+                                                      lookup.texel, wanted));
+      }
+      *lookup.sun = *lookup.sun -
+                    hn::IfThenElseZero(lookup.wanted, lookup.weight * (all(1.0F) - lookup.seen));
+    }
+  }
+
+  const Frame& frame_;
+  const TileShadows& tile_;
+  std::size_t count_ = 0;
+  std::array<Lookup, 16> lookups_;
+};
+
+/// The same for one vector.
 HWY_INLINE Visibility visibility_at(const Frame& frame, const TileShadows& tile,
                                     const SurfacePoints& points, Mask photographed, Mask foliage) {
-  Visibility seen{all(1.0F), all(1.0F)};
-  if (!tile.contacts.empty()) seen.sky = seen.sky - hidden_sky(tile, points.place, photographed);
-  if (!frame.lighting.sun_shines) return seen;
-  const Float3& to_sun = frame.lighting.to_sun;
-  const Floats facing = between(dot(points.normal, all(to_sun)) * all(4 / to_sun[2]), 0, 1);
-  seen.sun = hn::IfThenElse(hn::Or(photographed, foliage), seen.sun, facing);
-  if (tile.under_moving) seen.sun = all(0.0F);
-  if (tile.site == Sunlight::all_dark) seen.sun = hn::IfThenElseZero(photographed, seen.sun);
-  if (tile.site != Sunlight::mixed && tile.moving.empty()) return seen;
-
-  // Lanes that show nothing may hold any place, for which no page must be drawn.
-  const auto within = [&](Floats value, std::size_t axis) HWY_ATTR {
-    return hn::And(value >= all(tile.box.low[axis]), value <= all(tile.box.high[axis]));
-  };
-  const Mask wanted = hn::And(hn::And(within(points.place.x, 0), within(points.place.y, 1)),
-                              hn::And(within(points.place.z, 2), seen.sun > all(0.0F)));
-  if (hn::AllFalse(floats, wanted)) return seen;
-  const Floats lift = hn::IfThenElseZero(foliage, all(0.8F * to_sun[2]));
-  seen.sun = hn::IfThenElse(
-      wanted,
-      seen.sun * filtered_sun(*frame.shadows, tile, points, lift, wanted, hn::Not(photographed)),
-      seen.sun);
+  VisibilityQueue queue(frame, tile);
+  Visibility seen;
+  queue.add(points, photographed, foliage, seen);
+  queue.finish();
   return seen;
 }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <bit>
 #include <cmath>
 #include <utility>
 
@@ -139,37 +138,6 @@ Sunlight SiteShadows::sunlight_in(Box3 box, double texel) const {
     }
   }
   return lit ? Sunlight::all_lit : Sunlight::all_dark;
-}
-
-bool SiteShadows::leaves_open(const Box3& box, double texel) const {
-  constexpr int texels_across = 16;
-  struct Cell {
-    std::uint64_t serial = 0;
-    std::array<std::int64_t, 4> key{};
-    bool open = false;
-  };
-  thread_local std::array<Cell, 512> cells;
-
-  // Cells start every `step`, and are twice as wide, so one of them holds the whole box.
-  const double least = std::max({box.sizes().maxCoeff(), texel * texels_across, 0.5});
-  if (!(least < horizon_distance)) return false;
-  const std::uint64_t halves = std::bit_ceil(static_cast<std::uint64_t>(2 * least) + 1);
-  const double step = static_cast<double>(halves) / 2;
-  const Vec3 steps(step, step, step / 4);
-  const Eigen::Array<std::int64_t, 3, 1> first =
-      (box.min().array() / steps.array() + 0x1p40).cast<std::int64_t>() - (std::int64_t{1} << 40);
-  const std::array<std::int64_t, 4> key{first.x(), first.y(), first.z(), std::countr_zero(halves)};
-  Cell& cell = cells[static_cast<std::size_t>(key[0] + 23 * key[1] + 101 * key[2] + 199 * key[3]) %
-                     cells.size()];
-  if (cell.serial != serial_ || cell.key != key) {
-    const Vec3 low = first.cast<double>() * steps.array();
-    const Box3 whole(low, low + steps + Vec3::Constant(step));
-    const bool open = !contacts_.may_act_on(whole) &&
-                      (!sun_shines_ || sunlight_in(whole.transformed(to_sun_view_),
-                                                   step / texels_across) == Sunlight::all_lit);
-    cell = {serial_, key, open};
-  }
-  return cell.open;
 }
 
 std::size_t SiteShadows::bytes_held() const {

@@ -51,9 +51,6 @@ class SiteShadows {
   [[nodiscard]] std::shared_ptr<const ShadowPage> page(const PageKey& key) const;
   /// What the site does to a box in the sun's view, in which texels are at most `texel` wide.
   [[nodiscard]] Sunlight sunlight_in(Box3 box, double texel) const;
-  /// True only if the site neither shades a box in world axes nor dims its sky. It answers for a
-  /// cell round the box, and each thread remembers its last cells, so most answers are immediate.
-  [[nodiscard]] bool leaves_open(const Box3& box, double texel) const;
   [[nodiscard]] std::size_t bytes_held() const;
 
  private:

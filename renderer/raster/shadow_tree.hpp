@@ -49,14 +49,6 @@ class BoundsTree {
     }
   }
 
-  /// Whether the bounds of any leaf meet the box.
-  [[nodiscard]] bool meets(const Box3& box) const {
-    bool found = false;
-    search([&](const Box3& bounds) { return !found && bounds.intersects(box); },
-           [&](std::size_t /*item*/) { found = true; });
-    return found;
-  }
-
  private:
   struct Node {
     Box3 bounds{};

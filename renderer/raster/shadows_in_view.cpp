@@ -7,7 +7,7 @@
 namespace crashreel::raster {
 namespace {
 
-constexpr double finest_moving_texel = 0.03;
+constexpr double finest_moving_texel = 0.025;
 constexpr int largest_moving_page = 256;
 
 Float3 three_floats(const Vec3& vector) {
@@ -201,13 +201,9 @@ double site_texel_in(const Frame& frame, const Box3& places) {
          pixel_at(frame, places.min().cwiseAbs().cwiseMax(places.max().cwiseAbs()).norm());
 }
 
-void find_sun_shadows(const Frame& frame, const TilePlaces& tile, bool site_casts,
-                      TileShadows& found) {
+void find_sun_shadows(const Frame& frame, const TilePlaces& tile, TileShadows& found) {
   const Box3& places = tile.box();
   const FrameShadows& shadows = *frame.shadows;
-  if (!site_casts &&
-      !shadows.moving_tree.meets(turned(places, shadows.site->to_sun_view().linear())))
-    return;
   const Box3 box = tile.turned_by(shadows.site->to_sun_view().linear());
   for_each_moving_shadow(shadows, box, [&](const MovingShadow& one) {
     const Vec3 corner(one.corner[0], one.corner[1], 0);
@@ -222,7 +218,6 @@ void find_sun_shadows(const Frame& frame, const TilePlaces& tile, bool site_cast
         light == Sunlight::all_dark && one.strength == 1 && one.bounds.contains(box);
   });
   if (found.under_moving) return found.moving.clear();
-  if (!site_casts) return;
   // A lookup ignores what is barely above a point, so a pavement that is in the map is still lit.
   Box3 raised = box.translated(shadows.eye_in_sun_view);
   raised.min().z() += 0.005 + 2.2 * pixel_at(frame, places.exteriorDistance(Vec3(Vec3::Zero())));
@@ -230,7 +225,7 @@ void find_sun_shadows(const Frame& frame, const TilePlaces& tile, bool site_cast
   found.site = shadows.site->sunlight_in(raised, site_texel_in(frame, places));
 }
 
-void find_contacts(const Frame& frame, const TilePlaces& tile, bool of_site, TileShadows& found) {
+void find_contacts(const Frame& frame, const TilePlaces& tile, TileShadows& found) {
   // A contact fades away as its reach shrinks from twice this many pixels to this many.
   constexpr double fewest_pixels = 2;
   constexpr double smooth_pixels = 30;
@@ -251,7 +246,6 @@ void find_contacts(const Frame& frame, const TilePlaces& tile, bool of_site, Til
   };
   const Box3 in_world = places.translated(shadows.eye);
   shadows.moving_contacts.near(in_world, [&](const Contact& contact) { take(contact, true); });
-  if (!of_site) return;
   const double nearest = places.exteriorDistance(Vec3(Vec3::Zero()));
   const double height = std::max(-places.min().z(), places.max().z());
   if (pixels_along(frame, longest_contact_reach, std::max(nearest - 4, 0.1), height + 2) >
@@ -315,11 +309,8 @@ TileShadows shadows_within(const Frame& frame, const PlaceBox& box, const Footpr
   found.pages = &PagesInUse::of_this_thread();
   const TilePlaces places(box, footprint);
   if (places.box().isEmpty()) return found;
-  const SiteShadows& site = *frame.shadows->site;
-  const bool open = site.leaves_open(places.box().translated(frame.shadows->eye),
-                                     site_texel_in(frame, places.box()));
-  if (site.sun_shines()) find_sun_shadows(frame, places, !open, found);
-  find_contacts(frame, places, !open, found);
+  if (frame.shadows->site->sun_shines()) find_sun_shadows(frame, places, found);
+  find_contacts(frame, places, found);
   return found;
 }
 

@@ -13,7 +13,7 @@
 namespace crashreel::raster {
 
 /// How many pixels wide the site's texels may be. They are at least half of that.
-inline constexpr float pixels_per_texel = 3.5F;
+inline constexpr float pixels_per_texel = 3;
 
 /// A page of the shadow of something that moves.
 struct MovingShadow {

@@ -21,16 +21,14 @@ HWY_INLINE Points sight_lines(const Frame& frame, Floats x, Floats y) {
 /// How far the sun's glow reaches from its disc, in radians.
 constexpr float glow_radius = 0.2F;
 
-/// The sky's sRGB levels. A glow pales to white and keeps its hue, where `displayed` alone would
-/// clip red, green and blue in turn, and so ring it with yellow.
+/// The sky's sRGB levels. The tone curve keeps the hue here, since `displayed` fills red, green and
+/// blue in turn, and so would ring a low sun with yellow.
 HWY_INLINE Colors sky_levels(const Colors& light) {
-  const Floats peak = hn::Max(hn::Max(light.red, light.green), hn::Max(light.blue, all(knee)));
-  const Floats over = peak - all(knee);
-  const Floats top = toned(peak);
-  const Floats gain = top / (peak * (all(1.0F) + over * over));
-  const auto level = [&](Floats value) HWY_ATTR {
-    return encoded(hn::IfThenElse(over > all(0.0F), top - (peak - value) * gain, value));
-  };
+  const Floats high = hn::Max(hn::Max(light.red, light.green), light.blue);
+  const Floats low = hn::Min(hn::Min(light.red, light.green), light.blue);
+  const Floats gain = (toned(high) - toned(low)) / hn::Max(high - low, all(1e-6F));
+  const auto level = [&](Floats value)
+                         HWY_ATTR { return encoded(toned(low) + (value - low) * gain); };
   return {level(light.red), level(light.green), level(light.blue)};
 }
 

@@ -48,6 +48,16 @@ inline bool haze_is_even(const Frame& frame, const GroundPlaces& places) {
          0.1F;
 }
 
+/// Whether none of the points is turned from the sun. The shade of one that is, on the face of a
+/// kerb, would be blended over the pavement beside it.
+inline bool faces_sun(const Frame& frame, const SparseGround& sparse) {
+  for (int point = 0; frame.lighting.sun_shines && point < sparse_grid.points(); point += lanes) {
+    const Points normal = ground_points(frame, sparse.hits, sparse.places, point).normal;
+    if (!hn::AllTrue(floats, share_facing_sun(frame.lighting, normal) == all(1.0F))) return false;
+  }
+  return true;
+}
+
 /// Finds the colour of every pixel, and its light too unless that is `even`. False if some pixel
 /// shows no ground.
 HWY_NOINLINE inline bool shade_each_pixel(const Frame& frame, const Tile& tile,
@@ -107,7 +117,7 @@ inline bool paint_unbroken_ground(const Frame& frame, const Tile& tile, GroundHi
     if (front.needs_depth) scan_ground(frame, tile, {}, hits);
     return true;
   }
-  const bool even = light.even() && (smooth || light.lamps.empty());
+  const bool even = light.even() && (smooth || (light.lamps.empty() && faces_sun(frame, sparse)));
   const bool only_coats = even && light.lamps.empty() && frame.aerial == nullptr && !paint.scanned;
   const bool whole =
       only_coats ? shade_coated_ground(frame, tile, paint, light, sparse, smooth, front.needs_depth,
