@@ -40,6 +40,17 @@ HWY_INLINE Floats toned(Floats value) {
   return held - over * over * all(0.25F / (1 - knee));
 }
 
+/// The brightest and dimmest of `shown`, with the third between them as it is in `light`.
+HWY_INLINE Colors with_hue_of(const Colors& light, const Colors& shown) {
+  const Floats low = hn::Min(hn::Min(light.red, light.green), light.blue);
+  const Floats range = hn::Max(hn::Max(light.red, light.green), light.blue) - low;
+  const Floats base = hn::Min(hn::Min(shown.red, shown.green), shown.blue);
+  const Floats top = hn::Max(hn::Max(shown.red, shown.green), shown.blue);
+  const Floats gain = hn::Min((top - base) / hn::Max(range, all(1e-9F)), all(1.0F));
+  return {base + (light.red - low) * gain, base + (light.green - low) * gain,
+          base + (light.blue - low) * gain};
+}
+
 /// What `toned` turns into this colour.
 HWY_INLINE Colors before_toning(const Colors& colors) {
   const auto undone = [](Floats value) HWY_ATTR {

@@ -7,8 +7,8 @@
 
 #include <cstring>
 
+#include "crashreel/renderer/raster/exposure-inl.hpp"
 #include "crashreel/renderer/raster/glare.hpp"
-#include "crashreel/renderer/raster/lanes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace crashreel::raster::HWY_NAMESPACE {
@@ -41,11 +41,15 @@ inline void add_halo(const Halo& halo, const Tile& tile, ColorBuffer& light) {
   }
 }
 
-/// Light that is added fades into white. Clipped, it would draw a ring where each colour fills.
-HWY_INLINE Floats brightened(Floats level, Floats added) {
-  const Floats room = all(1.0F) - level * level;
-  return hn::Sqrt(level * level +
-                  room * added / hn::Sqrt(room * room + added * added + all(1e-20F)));
+/// Light that is added fades into white and keeps its hue. Clipped, it would draw a ring where each
+/// of red, green and blue fills.
+HWY_INLINE Colors brightened(const Colors& under, const Colors& added) {
+  const auto faded = [](Floats from, Floats more) HWY_ATTR {
+    const Floats room = all(1.0F) - from;
+    return from + room * more / hn::Sqrt(room * room + more * more + all(1e-20F));
+  };
+  return with_hue_of(under + added, {faded(under.red, added.red), faded(under.green, added.green),
+                                     faded(under.blue, added.blue)});
 }
 
 void add_halos_to_tile(std::span<const Halo> halos, const Tile& tile, const Canvas& canvas) {
@@ -62,10 +66,9 @@ void add_halos_to_tile(std::span<const Halo> halos, const Tile& tile, const Canv
     std::memcpy(pixels.data(), canvas.row(row), bytes);
     for (int column = 0; column < tile_width; column += lanes) {
       const Colors under = unpacked(hn::Load(ints, pixels.data() + column));
-      const Colors added = light[row * tile_width + column];
-      hn::Store(packed({brightened(under.red, added.red), brightened(under.green, added.green),
-                        brightened(under.blue, added.blue)}),
-                ints, pixels.data() + column);
+      const Colors sum = brightened(under * under, light[row * tile_width + column]);
+      hn::Store(packed({hn::Sqrt(sum.red), hn::Sqrt(sum.green), hn::Sqrt(sum.blue)}), ints,
+                pixels.data() + column);
     }
     std::memcpy(canvas.row(row), pixels.data(), bytes);
   }

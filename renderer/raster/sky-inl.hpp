@@ -24,12 +24,9 @@ constexpr float glow_radius = 0.2F;
 /// The sky's sRGB levels. The tone curve keeps the hue here, since `displayed` fills red, green and
 /// blue in turn, and so would ring a low sun with yellow.
 HWY_INLINE Colors sky_levels(const Colors& light) {
-  const Floats high = hn::Max(hn::Max(light.red, light.green), light.blue);
-  const Floats low = hn::Min(hn::Min(light.red, light.green), light.blue);
-  const Floats gain = (toned(high) - toned(low)) / hn::Max(high - low, all(1e-6F));
-  const auto level = [&](Floats value)
-                         HWY_ATTR { return encoded(toned(low) + (value - low) * gain); };
-  return {level(light.red), level(light.green), level(light.blue)};
+  const Colors shown =
+      with_hue_of(light, {toned(light.red), toned(light.green), toned(light.blue)});
+  return {encoded(shown.red), encoded(shown.green), encoded(shown.blue)};
 }
 
 inline bool is_near_sun(const Frame& frame, const Tile& tile) {

@@ -205,6 +205,30 @@ TEST_P(SunShadows, ABuildingShadesAVehicle) {
 
 INSTANTIATE_TEST_SUITE_P(Renderers, SunShadows, ::testing::Bool());
 
+TEST(ShadowPages, NoLightLeaksInAtTheFootOfAKerb) {
+  std::vector<Vec3> points;
+  for (const double y : {-20, 20}) {
+    for (const Vec2& section :
+         {Vec2(-9, 0.15), Vec2(-0.2, 0.15), Vec2(-0.05, 0.15), Vec2(0, 0), Vec2(9, 0)})
+      points.emplace_back(section.x(), y, section.y());
+  }
+  std::vector<Triangle> triangles;
+  for (std::uint32_t i = 0; i < 4; ++i) {
+    triangles.push_back({i, i + 1, i + 6});
+    triangles.push_back({i, i + 6, i + 5});
+  }
+  Site site = sunlit_site(sun_direction(250, 20));
+  site.ground = Ground(make_tin(points, triangles));
+  const View view{Vec3(0, 0, 5), pi / 2, -pi / 2, 0, 35, 2, {400, 200}};
+  const Image image = shaded_pixels(site, {}, view);
+  const auto brightness = [&](double x, double y) {
+    return difference(pixel_at(image, pictured(view, {x, y, 0}).value()), black);
+  };
+  ASSERT_LT(brightness(0.15, 0), 0.85 * brightness(0.8, 0));
+  for (int step = -80; step <= 80; ++step)
+    ASSERT_LT(brightness(0.008, step * 0.005), 1.04 * brightness(0.15, step * 0.005)) << step;
+}
+
 TEST(ShadowPages, AThinPolesShadowFadesWithoutBreaking) {
   Site site = sunlit_site(sun_direction(270, 45));
   const Mat3 lean = Eigen::AngleAxisd(0.1, Vec3::UnitX()).toRotationMatrix();

@@ -216,6 +216,19 @@ TEST(Shading, FogOnTheGroundFollowsTheSameLaw) {
   }
 }
 
+TEST(Shading, ALowSunsGlowBrightensToWhiteWithNoYellowRing) {
+  const Light light{.sun = Eigen::Vector3f(1, 0, 0.1F).normalized()};
+  const View view{Vec3::Zero(), 0, 0.1, 0, 35, {}, {640, 64}};
+  const Image image = shaded({.ground_shown = false, .light = light}, {}, view);
+  EXPECT_EQ(image.row(32)[320], 0xffffffff);
+  for (int x = 200; x < 320; ++x) {
+    // In yellow, green is as far above blue as red is.
+    const auto [red, green, blue] = color_at(image, x, 32);
+    EXPECT_LT(green - blue, 0.8F * (red - blue) + 2.0F / 255) << x;
+    EXPECT_GE(green, color_at(image, x - 4, 32).green) << x;
+  }
+}
+
 TEST(Shading, TheSkyIsTheDaylightsOwnAndTheSunIsWhereItIsSaidToBe) {
   const Light light{.sun = Eigen::Vector3f(1, 0.3F, 0.12F).normalized()};
   const Daylight day = daylight_of(light);
