@@ -74,6 +74,18 @@ TEST(MeshPieces, MeetWithNoCrackAndKeepTheirTextureInPlaceFromAnyEye) {
   EXPECT_LT(faces, 1500U);
 }
 
+TEST(MeshPieces, HaveAFineLevelEvenWhenMostOfTheirPointsAreOnBorders) {
+  const Mesh mesh = wavy_sheet(0.2);
+  std::vector<std::uint32_t> in_strips;
+  for (std::uint32_t face = 0; face < mesh.triangles.size(); ++face) {
+    if (face / (2 * sheet_squares) % 5 != 0) in_strips.push_back(face);
+  }
+  for (const MeshPtr& piece : cut_into_pieces(mesh, in_strips, Eigen::Affine3d::Identity())) {
+    ASSERT_TRUE(piece->coarser);
+    EXPECT_LT(piece->coarser_error, 0.005);
+  }
+}
+
 TEST(MeshPieces, CountTheDriftOfATextureOnAFlatSheet) {
   Mesh mesh = wavy_sheet(0);
   for (auto& corners : mesh.texture_coordinates) {
