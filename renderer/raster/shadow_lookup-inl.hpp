@@ -280,37 +280,6 @@ HWY_INLINE Visibility visibility_at(const Frame& frame, const TileShadows& tile,
   return seen;
 }
 
-/// The share of a lamp's light that arrives, which is 1 outside its frustum. `map` is from
-/// `add_lamp_shadow`.
-inline Floats lamp_visibility(const Frame& frame, int map, const Points& place,
-                              const Points& normal) {
-  const LampShadow& lamp = frame.shadows->lamps[static_cast<std::size_t>(map)];
-  if (lamp.page.empty()) return all(1.0F);
-  const auto& [right, up, ahead] = lamp.axes;
-  Points from{place.x - all(lamp.place[0]), place.y - all(lamp.place[1]),
-              place.z - all(lamp.place[2])};
-  const Floats texel = dot(from, all(ahead)) * all(1 / lamp.texels_per_tangent);
-  from.x = from.x + normal.x * texel;
-  from.y = from.y + normal.y * texel;
-  const Floats distance = dot(from, all(ahead));
-  const Floats depth = all(1.0F) / hn::Max(distance, all(0.1F));
-  const auto on_page = [&](const Float3& axis, int side) HWY_ATTR {
-    return dot(from, all(axis)) * depth * all(lamp.texels_per_tangent) +
-           all(static_cast<float>(side - 1) / 2);
-  };
-  const Floats x = on_page(right, lamp.page.size.width);
-  const Floats y = on_page(up, lamp.page.size.height);
-  const Mask wanted = hn::And(distance > all(0.1F), lie_on(lamp.page, x, y));
-  if (hn::AllFalse(floats, wanted)) return all(1.0F);
-  // On a plane, inverse distance is linear across the page.
-  const Floats per_texel =
-      all(1 / lamp.texels_per_tangent) / hn::Min(dot(normal, from), all(-0.2F));
-  return all(1.0F) - hidden_on(lamp.page,
-                               {x, y, depth * all(1.006F), dot(normal, all(right)) * per_texel,
-                                dot(normal, all(up)) * per_texel},
-                               wanted);
-}
-
 }  // namespace crashreel::raster::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -274,35 +274,6 @@ FrameShadows shadows_in_view(const SiteShadows& site, std::span<const Placed> mo
   return shadows;
 }
 
-int add_lamp_shadow(FrameShadows& shadows, const LampFrustum& frustum,
-                    std::span<const Placed> moving) {
-  constexpr double finest_tangent = 0.004;
-  constexpr double most_texels = 70'000;
-  const double texel = std::max(
-      finest_tangent, std::sqrt(4 * frustum.half_width * frustum.half_height / most_texels));
-  const Size size{page_side_for(2 * frustum.half_width / texel),
-                  page_side_for(2 * frustum.half_height / texel)};
-  const Mat3 turn = frustum.to_world.linear();
-  const Vec3 place = frustum.to_world.translation();
-  const Vec3 right = -turn.col(1);
-  Mat3 linear;
-  linear << (right / texel + turn.col(0) * (size.width - 1) / 2).transpose(),
-      (turn.col(2) / texel + turn.col(0) * (size.height - 1) / 2).transpose(),
-      turn.col(0).transpose();
-  PageView view(placement(-(linear * place), linear), size, texel, frustum.reach);
-  if (frustum.site_casts) shadows.site->objects().add_to(view);
-  for (const Placed& part : moving) {
-    const bool solid = part.opacity == 1 && (part.vehicle >= 0 || part.of_site);
-    if (solid && (part.vehicle < 0 || part.vehicle != frustum.vehicle)) view.add(part);
-  }
-  shadows.lamps.push_back(
-      {view.draw(),
-       three_floats(place - shadows.eye),
-       {three_floats(right), three_floats(turn.col(2)), three_floats(turn.col(0))},
-       static_cast<float>(1 / texel)});
-  return static_cast<int>(shadows.lamps.size()) - 1;
-}
-
 TileShadows shadows_within(const Frame& frame, const PlaceBox& box, const Footprint* footprint) {
   TileShadows found;
   found.box = box;

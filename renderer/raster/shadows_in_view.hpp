@@ -24,23 +24,6 @@ struct MovingShadow {
   Box3 bounds{};  ///< Of all that it can shade, also in the sun's view and from the eye.
 };
 
-/// Where a lamp shines.
-struct LampFrustum {
-  Transform to_world = Transform::Identity();  ///< With x ahead and z up.
-  double half_width = 1;                       ///< The tangents of its half angles.
-  double half_height = 1;
-  double reach = 0;
-  int vehicle = -1;  ///< The one that carries the lamp, which casts no shadow in it.
-  bool site_casts = true;
-};
-
-struct LampShadow {
-  ShadowPage page{};
-  Float3 place{};                ///< From the eye.
-  std::array<Float3, 3> axes{};  ///< Right, up and ahead.
-  float texels_per_tangent = 0;
-};
-
 struct FrameShadows {
   const SiteShadows* site = nullptr;
   Vec3 eye = Vec3::Zero();
@@ -56,16 +39,11 @@ struct FrameShadows {
   std::vector<MovingShadow> moving{};
   BoundsTree moving_tree{};
   Contacts moving_contacts{};
-  std::vector<LampShadow> lamps{};
 };
 
 /// `coarsening`, from 1 up, makes the shadows of what moves coarser.
 FrameShadows shadows_in_view(const SiteShadows& site, std::span<const Placed> moving,
                              const Projector& projector, double coarsening);
-
-/// Draws the shadows that a lamp casts, and returns their number for `lamp_visibility`.
-int add_lamp_shadow(FrameShadows& shadows, const LampFrustum& frustum,
-                    std::span<const Placed> moving);
 
 struct TileContact {
   const Contact* contact = nullptr;
