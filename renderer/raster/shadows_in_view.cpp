@@ -7,7 +7,8 @@
 namespace crashreel::raster {
 namespace {
 
-constexpr double finest_moving_texel = 0.025;
+constexpr double finest_moving_texel = 0.03;
+constexpr double finest_texel_in_cab = 0.025;
 constexpr int largest_moving_page = 256;
 
 Float3 three_floats(const Vec3& vector) {
@@ -86,7 +87,8 @@ std::optional<double> texel_for_shadow(const Box3& bounds, const Site& site, con
       scale = std::max(scale, projector.largest_scale(reach, to_camera));
   }
   if (scale == 0) return std::nullopt;
-  return std::max(finest_moving_texel, (2 + 0.5 * coarsening) / scale);
+  const double finest = bounds.contains(projector.eye) ? finest_texel_in_cab : finest_moving_texel;
+  return std::max(finest, (2 + 0.5 * coarsening) / scale);
 }
 
 // The pages are laid out from the thing's own origin, so its shadow's edge does not crawl as it
