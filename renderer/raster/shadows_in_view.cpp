@@ -20,6 +20,16 @@ Box3 box_from_eye(const PlaceBox& box) {
   return {Vec3(box.low[0], box.low[1], box.low[2]), Vec3(box.high[0], box.high[1], box.high[2])};
 }
 
+// A box that was found from a few points misses the bottom of a ditch that runs between them.
+PlaceBox with_margin(PlaceBox box) {
+  float margin = 0;
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    margin = std::max(margin, (box.high[axis] - box.low[axis]) / 2);
+  for (float& low : box.low) low -= margin;
+  for (float& high : box.high) high += margin;
+  return box;
+}
+
 // The places of a tile, from the eye.
 class TilePlaces {
  public:
@@ -278,7 +288,7 @@ FrameShadows shadows_in_view(const SiteShadows& site, std::span<const Placed> mo
 
 TileShadows shadows_within(const Frame& frame, const PlaceBox& box, const Footprint* footprint) {
   TileShadows found;
-  found.box = box;
+  found.box = with_margin(box);
   found.pages = &PagesInUse::of_this_thread();
   const TilePlaces places(box, footprint);
   if (places.box().isEmpty()) return found;

@@ -54,7 +54,7 @@ struct TileContact {
 
 /// What may shade the places in one box.
 struct TileShadows {
-  PlaceBox box{};
+  PlaceBox box{};  ///< With a wide margin. Nothing outside it is looked up.
   PagesInUse* pages = nullptr;
   Sunlight site = Sunlight::all_lit;
   bool under_moving = false;  ///< All of it is in the full shadow of something that moves.

@@ -104,7 +104,7 @@ inline bool paint_unbroken_ground(const Frame& frame, const Tile& tile, GroundHi
   if (!haze_is_even(frame, sparse.places)) return false;
   const bool smooth = is_lit_smoothly(frame, tile);
   GroundBounds bounds;
-  bounds.add(sparse.hits, sparse.places, smooth ? 1.5F : 4);
+  bounds.add(sparse.hits, sparse.places, smooth ? 2 : 7);
   const GroundExtent extent = bounds.extent();
   find_pattern(frame, sparse.hits, sparse.places, sparse.pattern);
   const TilePaint paint = paint_within(frame, tile, extent);

@@ -229,6 +229,27 @@ TEST(ShadowPages, NoLightLeaksInAtTheFootOfAKerb) {
     ASSERT_LT(brightness(0.008, step * 0.005), 1.04 * brightness(0.15, step * 0.005)) << step;
 }
 
+TEST(ShadowPages, AShadowHasNoSpecksAlongTheBottomOfADitch) {
+  std::vector<Vec3> points;
+  for (const double y : {-20, 20}) {
+    for (const Vec2& section : {Vec2(-9, 9), Vec2(0, 0), Vec2(9, 9)})
+      points.emplace_back(section.x(), y, section.y());
+  }
+  Site site = sunlit_site(sun_direction(180, 80));
+  site.ground = Ground(make_tin(points, {{0, 1, 4}, {0, 4, 3}, {1, 2, 5}, {1, 5, 4}}));
+  Placed roof = Block{placement({0, 0, 12}), {8, 8, 0.1}}.placed();
+  roof.vehicle = 0;
+  roof.opacity = 0.9F;  // So that no tile is known to be all dark.
+  const View view{Vec3(0, 0, 5), 1.5, -pi / 2, 0, 35, {}, {320, 180}};
+  const Image shaded = shaded_pixels(site, {{roof}}, view);
+  const Image sunlit = shaded_pixels(site, {}, view);
+  for (int y = 0; y < view.size.height; ++y) {
+    for (int x = 0; x < view.size.width; ++x)
+      ASSERT_LT(difference(shaded.row(y)[x], black), 0.92 * difference(sunlit.row(y)[x], black))
+          << x << ", " << y;
+  }
+}
+
 TEST(ShadowPages, AThinPolesShadowFadesWithoutBreaking) {
   Site site = sunlit_site(sun_direction(270, 45));
   const Mat3 lean = Eigen::AngleAxisd(0.1, Vec3::UnitX()).toRotationMatrix();
