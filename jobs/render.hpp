@@ -17,8 +17,9 @@
 #pragma GCC visibility push(default)
 namespace crashreel {
 
-/// Writes a movie (.mp4), a still (.png), a drawing (.svg, .pdf) or numbered frames (%04d.png),
-/// by the output's name. `studio` is of the deck's site. Returns notes and warnings.
+/// Writes a movie (.mp4), a still (.png), a drawing (.svg, .pdf), an animated model (.glb) or
+/// numbered frames (%04d.png), by the output's name. `studio` is of the deck's site. Returns notes
+/// and warnings.
 Notes render(const Deck& deck, const Studio& studio, const std::filesystem::path& output,
              const Progress& progress = {});
 

@@ -135,6 +135,7 @@ class Studio {
   void paint_rows(const Moment& moment, const View& view, Quality quality,
                   const TakeRows& take) const;
 
+  /// What vectors cannot show, such as night or a scan, comes as one bitmap.
   [[nodiscard]] Drawing draw(const Moment& moment, const View& view,
                              const Treatment& treatment) const;
 

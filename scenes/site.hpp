@@ -274,8 +274,8 @@ struct Site {
   std::shared_ptr<const RoadModel> roads{};
   Box3 road_bounds{};              ///< Of the road networks. It is empty if there are none.
   bool ground_from_roads = false;  ///< There is no terrain, and roads gave the ground its shape.
-  /// Pavement with a measured grid, under vehicles that have nothing else. Only the shaded style
-  /// paints it: it is no part of the place, so plans and events ignore it.
+  /// Paint that is no part of the place, so that only the shaded style shows it: a measured grid
+  /// under vehicles that have nothing else, or the grey wash beyond a survey.
   std::vector<Decal> pad{};
   int grid_spacing = 0;  ///< Of the pad's grid, in metres.
   SurfaceKind ground_surface = SurfaceKind::grass;

@@ -58,11 +58,6 @@ inline Rgb sky_luminance(const Daylight& day, const Eigen::Vector3f& toward) {
          day.aureole * narrow;
 }
 
-/// Lux on an unshaded surface with this unit normal, apart from the sun's own.
-inline Rgb ambient_illuminance(const Daylight& day, const Eigen::Vector3f& normal) {
-  return day.bounce + (day.sky - day.bounce) * (0.5F + 0.5F * normal.z());
-}
-
 /// Lux on an unshaded level surface.
 inline Rgb level_illuminance(const Daylight& day) { return day.sky + day.sun * day.to_sun.z(); }
 
