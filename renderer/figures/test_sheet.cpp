@@ -148,8 +148,8 @@ std::string sheet_method(const FigureContext& context, const CrashTest& test) {
   words += "Angles and risk figures are sizes, and yaw counts from the first heading.";
   if (!test.risk) return words;
   words += fmt::format(
-      " OIV and ORA follow MASH 2016, and THIV and ASI follow EN 1317-1:2010, from accelerations "
-      "at {:.0f} Hz.",
+      " OIV and ORA are after MASH 2016, and THIV and ASI after EN 1317-1:2010 (not certified), "
+      "from accelerations at {:.0f} Hz.",
       test.risk->sample_rate);
   if (!test.risk->unrecorded.empty()) {
     words += fmt::format(" Not recorded: {}.", fmt::join(test.risk->unrecorded, ", "));

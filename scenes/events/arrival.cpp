@@ -80,9 +80,9 @@ Notes arrival_notes(const Scene& scene) {
     } else if (const auto [other, gap] = nearest_vehicle(scene, vehicle, run->arrival);
                !is_impact && other != nullptr) {
       notes.push_back(fmt::format(
-          "{} arrives at {:g} s but is then {:.2f} m from {}, so no collision is found there; end "
+          "{} arrives at {:g} s but is then {:.{}f} m from {}, so no collision is found there; end "
           "the paths where the bodies first touch",
-          vehicle.name, run->arrival, gap, other->name));
+          vehicle.name, run->arrival, gap, gap < 0.01 ? 4 : 2, other->name));
     }
   }
   return notes;

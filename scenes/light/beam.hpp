@@ -51,7 +51,7 @@ using BeamPtr = std::shared_ptr<const Beam>;
 /// `tilt` raises the beam about its y axis.
 BeamPtr beam_of(PhotometricWeb web, double tilt = 0);
 
-/// A made-up passing beam that is within the limits of UN Regulation 112, class B.
+/// A made-up passing beam in the manner of UN Regulation 112, class B.
 const BeamPtr& low_beam(Traffic traffic);
 
 /// A made-up cut-off street lantern, which is the same all round.
