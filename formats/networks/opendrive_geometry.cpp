@@ -80,6 +80,9 @@ void Geometry::read_cubics(Document& file, Node curve) {
   for (int knot = 0; knot < cubic_knots; ++knot) {
     lengths_.push_back(lengths_.back() + cubic_length(knot * step_, (knot + 1) * step_));
   }
+  if (!parametric && !(lengths_[1] <= length)) {
+    file.refuse(curve, "the cubic runs straight sideways", "Check its coefficients b, c and d.");
+  }
   if (!parametric) return;
   stretch_ = lengths_.back() / length;
   const bool agrees = std::abs(lengths_.back() - length) < 1 || (stretch_ > 0.5 && stretch_ < 2);

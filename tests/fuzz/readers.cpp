@@ -159,7 +159,7 @@ void fuzz_mesh(const FuzzCase& input) {
   if (extension_of(input.file) == ".stl") {
     check_stl_complete(InputFile(input.file).bytes(), input.file);
   } else if (usual_up_axis(input.file) == UpAxis::z) {
-    read_model(input.file);
+    read_model(input.file, {"--model"});
   }
 }
 

@@ -190,6 +190,14 @@ TEST(OpenDriveFaults, ACliffIsRefused) {
               ::testing::ThrowsMessage<Error>(HasSubstr("road.xodr:6: a lane climbs")));
 }
 
+TEST(OpenDriveFaults, ACubicThatRunsSidewaysIsRefused) {
+  const Scratch scratch;
+  std::string text = XodrRoad{.length = 20}.text();
+  text.replace(text.find("<line/>"), 7, R"(<poly3 a="0" b="0" c="0" d="9e7"/>)");
+  const auto road = scratch.write("road.xodr", text);
+  EXPECT_THAT([&] { load_deck({road}); }, ::testing::ThrowsMessage<Error>(HasSubstr("sideways")));
+}
+
 TEST(OpenDriveFaults, ALaneThatSwingsFarAsideIsRefused) {
   const Scratch scratch;
   const std::string text = XodrRoad{.length = 20}.text();
