@@ -15,8 +15,9 @@ namespace crashreel {
 namespace {
 
 const std::vector<std::string> example_names{
-    "rollover",   "skid",       "jump", "junction", "lane-change", "end-over-end", "left-turn",
-    "truck-turn", "pedestrian", "dusk", "night",    "guardrail", "scan", "van", "barrier"};
+    "rollover",     "skid",      "jump",       "junction",   "lane-change",
+    "end-over-end", "left-turn", "truck-turn", "pedestrian", "dusk",
+    "night",        "guardrail", "scan",       "van",        "barrier"};
 
 /// The contents of an example's files, by their names in one flat folder.
 std::map<std::filesystem::path, std::string> example_files(const std::string& name) {

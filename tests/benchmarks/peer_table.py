@@ -27,11 +27,10 @@ def shown(cost: Cost) -> str:
     return f"{cost.seconds:.3g} s" + (f", {cost.megabytes:.0f} MB" if cost.megabytes else "")
 
 
-def print_row(work: str, ours: Cost, peer_name: str, peer: Cost, goal: str) -> None:
+def print_row(work: str, ours: Cost, peer_name: str, peer: Cost) -> None:
     ratio = (f"{peer.seconds / ours.seconds:.1f}x faster" if peer.seconds > ours.seconds
              else f"{ours.seconds / peer.seconds:.2f}x its time")
-    print(f"| {work} | {shown(ours)} | {peer_name} | {shown(peer)} | **{ratio}** | {goal} |",
-          flush=True)
+    print(f"| {work} | {shown(ours)} | {peer_name} | {shown(peer)} | **{ratio}** |", flush=True)
 
 
 def vtk(deck: Path, output: Path, *flags: str) -> list[str | Path]:
@@ -52,45 +51,45 @@ def movie(programs: Path, folder: Path) -> None:
     program, output = programs / "crashreel", folder / "movie.mp4"
     ours = typical_cost([program, "render", ROLLOVER, "-o", output], 5)
     work = f"`rollover.toml`, 211 frames ({output.stat().st_size * 8 / 7.033e6:.1f} Mbit/s)"
-    print_row(work, ours, "VTK piped to ffmpeg", typical_cost(vtk(ROLLOVER, output)), "5x")
+    print_row(work, ours, "VTK piped to ffmpeg", typical_cost(vtk(ROLLOVER, output)))
     encoder = encoder_alone(program, folder)
-    print_row("The same", ours, "x264 alone", typical_cost([*encoder, output], 5), "1.5x")
+    print_row("The same", ours, "x264 alone", typical_cost([*encoder, output], 5))
     if "avx512" in Path("/proc/cpuinfo").read_text():
         print_row("The same", ours, "x264 alone, held to AVX2",
-                  typical_cost([*encoder, "-x264-params", "asm=AVX2", output], 5), "none")
+                  typical_cost([*encoder, "-x264-params", "asm=AVX2", output], 5))
 
 
 def still(programs: Path, folder: Path) -> None:
     output = folder / "still.png"
     print_row("One PNG, whole process",
               typical_cost([programs / "crashreel", "render", ROLLOVER, "-o", output], 9),
-              "VTK", typical_cost(vtk(ROLLOVER, output), 9), "4x")
+              "VTK", typical_cost(vtk(ROLLOVER, output), 9))
 
 
 def dense_movie(programs: Path, folder: Path) -> None:
     deck, output = write_embankment(folder, 500_000), folder / "dense.mp4"
     print_row("61 frames over a million triangles, from the survey file",
               typical_cost([programs / "crashreel", "render", deck, "--to", "2", "-o", output]),
-              "VTK piped to ffmpeg", cost_of(vtk(deck, output, "--seconds", "2")), "6x")
+              "VTK piped to ffmpeg", cost_of(vtk(deck, output, "--seconds", "2")))
 
 
 def lines(programs: Path, folder: Path) -> None:
     for scene in ("hills", "rings"):
         row = hidden_lines.compare(programs, scene)
         print_row(f"Hidden lines on a million triangles ({scene})", Cost(row.crashreel, 0, 0),
-                  "Blender's Line Art", Cost(row.blender, 0, 0), "3x")
+                  "Blender's Line Art", Cost(row.blender, 0, 0))
     hidden_lines.write_scene(folder, "hills", 40_000)
     print_row("An example's hidden-line PDF, whole process",
               Cost(hidden_lines.example_pdf_seconds(programs), 0, 0),
               "Blender on 40,000 triangles, whole process",
-              typical_cost(hidden_lines.blender_command(folder / "mesh.obj")), "8x")
+              typical_cost(hidden_lines.blender_command(folder / "mesh.obj")))
 
 
 def triangulation(programs: Path, folder: Path) -> None:
     survey = write_embankment(folder, 1_000_000).parent / "embankment.csv"
     print_row("A million points, file to triangulation",
               typical_cost([programs / "crashreel", "terrain", survey]), "NumPy and SciPy",
-              cost_of([sys.executable, PEERS / "scipy_terrain.py", survey]), "8x")
+              cost_of([sys.executable, PEERS / "scipy_terrain.py", survey]))
 
 
 def plots(programs: Path, folder: Path) -> None:
@@ -111,8 +110,7 @@ def plots(programs: Path, folder: Path) -> None:
         ours = typical_cost([programs / "crashreel", "figure", "plots", table,
                              "--plots", ",".join(names), "-o", output], 5)
         print_row(work, ours, "pandas and matplotlib",
-                  typical_cost([sys.executable, PEERS / "matplotlib_plots.py", table, output]),
-                  "5x")
+                  typical_cost([sys.executable, PEERS / "matplotlib_plots.py", table, output]))
 
 
 def panels(programs: Path, folder: Path) -> None:
@@ -120,7 +118,7 @@ def panels(programs: Path, folder: Path) -> None:
     deck = EXAMPLES / "decks" / "lane-change.toml"
     print_row("`lane-change.toml`, 211 frames with four panels and arrows",
               typical_cost([program, "render", deck, "-o", output], 5), "x264 alone",
-              typical_cost([*encoder_alone(program, folder, deck), output], 5), "2x")
+              typical_cost([*encoder_alone(program, folder, deck), output], 5))
 
 
 def beside_encoder(work: str, program: Path, deck: Path, folder: Path) -> Cost:
@@ -131,7 +129,7 @@ def beside_encoder(work: str, program: Path, deck: Path, folder: Path) -> Cost:
     print_row(f"{work}, 211 frames, loading aside",
               Cost(whole.seconds - loading.seconds, whole.core_seconds - loading.core_seconds,
                    whole.megabytes),
-              "x264 alone", typical_cost([*encoder_alone(program, folder, deck), output]), "2x")
+              "x264 alone", typical_cost([*encoder_alone(program, folder, deck), output]))
     return loading
 
 
@@ -160,8 +158,7 @@ def town(programs: Path, folder: Path) -> None:
     deck = write_network_traffic(folder, network, 200)
     beside_encoder("CARLA's Town03 with 200 vehicles", program, deck, folder)
     first = typical_cost([program, "render", network, "-o", folder / "still.png"], 9)
-    print(f"| A first still of that town, from the file | {shown(first)} | | | | 0.3 s |",
-          flush=True)
+    print(f"| A first still of that town, from the file | {shown(first)} | | | |", flush=True)
 
 
 def scan(programs: Path, folder: Path) -> None:
@@ -173,15 +170,15 @@ def scan(programs: Path, folder: Path) -> None:
     first, some = cost_of([*peer, "1"]), cost_of([*peer, "22"])
     whole = Cost(first.seconds + 10 * (some.seconds - first.seconds), 0, some.megabytes)
     print_row("A drive through a scan of 20 million points, from the file, 211 frames", ours,
-              "VTK piped to ffmpeg, scaled from 22 frames", whole, "50x, under 1 GB")
+              "VTK piped to ffmpeg, scaled from 22 frames", whole)
 
 
 def large_scan(programs: Path, folder: Path) -> None:
     """Its file takes 5.2 GB."""
     deck = write_street(folder, 200_000_000)
     first = cost_of([programs / "crashreel", "render", deck, "-o", folder / "still.png"])
-    print(f"| A first still of 200 million points, from the file | {shown(first)} | | | "
-          "| 60 s, under 4 GB |", flush=True)
+    print(f"| A first still of 200 million points, from the file | {shown(first)} | | | |",
+          flush=True)
 
 
 def main() -> None:
@@ -192,7 +189,7 @@ def main() -> None:
     parser.add_argument("programs", type=Path)
     parser.add_argument("cases", nargs="*", default=list(cases))
     arguments = parser.parse_args()
-    print("| work | crashreel | peer | its cost | ratio | goal |\n|---|---|---|---|---|---|")
+    print("| work | crashreel | peer | its cost | ratio |\n|---|---|---|---|---|")
     for name in arguments.cases:
         with tempfile.TemporaryDirectory() as folder:
             cases[name](arguments.programs, Path(folder))
