@@ -136,7 +136,7 @@ def beside_encoder(work: str, program: Path, deck: Path, folder: Path) -> Cost:
 def mesh(programs: Path, folder: Path) -> None:
     loading = beside_encoder("A textured mesh of 5 million faces", programs / "crashreel",
                              write_street_mesh(folder, 5_000_000), folder)
-    print(f"| Loading that mesh, from OBJ | {shown(loading)} | | | | none |", flush=True)
+    print(f"| Loading that mesh, from OBJ | {shown(loading)} | | | |", flush=True)
 
 
 def night(programs: Path, folder: Path) -> None:
