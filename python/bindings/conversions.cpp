@@ -124,7 +124,7 @@ py::object values_from(TapeColumn column) {
   if (column.texts.empty()) return py::cast(Numbers{std::move(column.numbers)});
   py::list texts;
   for (const std::string& text : column.texts) texts.append(text_from(text));
-  return std::move(texts);
+  return texts;
 }
 
 }  // namespace crashreel::python
