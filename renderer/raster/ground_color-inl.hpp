@@ -40,22 +40,27 @@ HWY_INLINE TilePaint paint_within(const Frame& frame, const Tile& tile,
           scanned};
 }
 
-/// How much of the mottle each of red, green and blue takes. Pavement takes little, since blotches
-/// there would look like stains.
-constexpr Color mottle_share(SurfaceKind kind) {
+/// How much of the mottle a surface takes. Pavement takes little, since blotches there would look
+/// like stains.
+constexpr float mottle_share(SurfaceKind kind) {
   switch (kind) {
     case SurfaceKind::grass:
-      return {1.4F, 0.85F, 0.9F};  // Paler patches are also drier.
+      return 1.1F;
     case SurfaceKind::soil:
-      return {0.7F, 0.7F, 0.65F};
+      return 0.7F;
     case SurfaceKind::gravel:
     case SurfaceKind::water:
-      return {0.4F, 0.4F, 0.4F};
+      return 0.4F;
     case SurfaceKind::concrete:
-      return {0.18F, 0.18F, 0.18F};
+      return 0.18F;
     default:
-      return {0.3F, 0.3F, 0.3F};
+      return 0.3F;
   }
+}
+
+/// What a unit of mottle adds to a colour. It is grey, since changes of hue cost the encoder more.
+constexpr Color mottle_swing(Color color, SurfaceKind kind) {
+  return white * (mottle_share(kind) * (color.red + color.green + color.blue) / 3);
 }
 
 /// Water mirrors more of the sky, and a paler part of it, toward a graze.
@@ -84,7 +89,7 @@ class SurfaceColors {
       last_texture_ = texture;
     }
     const Colors plain = all(color);
-    const Colors swing = plain * all(mottle_share(kind));
+    const Colors swing = all(mottle_swing(color, kind));
     for (int point = 0; point < places_.points; point += lanes) {
       Colors colors = plain + scaled(swing, pattern_.mottle[point]);
       if (kind == SurfaceKind::water) colors = with_sky_mirrored(frame_, places_[point], colors);
