@@ -117,7 +117,7 @@ bool shapes_site(const Setting& setting) {
 
 bool only_presents(const Setting& setting) {
   const std::string table = table_of(setting);
-  return table == "output" || table == "camera" || table == "figure";
+  return (table == "output" || table == "camera" || table == "figure") && !shapes_site(setting);
 }
 
 OutputPreview preview_output(const std::vector<Input>& decks,

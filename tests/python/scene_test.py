@@ -136,6 +136,15 @@ def test_a_dict_adds_to_a_deck_in_its_units(circle):
     assert scene.inspect(0)["vehicles"][0]["position"][0] == pytest.approx(3.048)
 
 
+def test_a_later_setting_gives_what_it_gives_at_loading(circle):
+    inputs = ({"units": "m", "light": {"sun": [90, 20]}}, crashreel.Tape(circle))
+    scene = crashreel.load(*inputs, size="64x36")
+    for keys in ({"figure.north": 0}, {"light.sky": "overcast"}, {"vehicle.color": "red"}):
+        later = scene.frame(1, set=keys)
+        assert np.array_equal(later, crashreel.load(*inputs, size="64x36", set=keys).frame(1))
+        assert not np.array_equal(later, scene.frame(1))
+
+
 def test_a_table_without_positions_can_only_be_plotted():
     scene = crashreel.load(crashreel.Tape({"time [s]": [0, 1, 2], "p [bar]": [1, 4, 2]}))
     scene.figure("plots", "p.csv", plots="p")
