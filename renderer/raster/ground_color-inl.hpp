@@ -60,7 +60,10 @@ constexpr float mottle_share(SurfaceKind kind) {
 
 /// What a unit of mottle adds to a colour. It is grey, since changes of hue cost the encoder more.
 constexpr Color mottle_swing(Color color, SurfaceKind kind) {
-  return white * (mottle_share(kind) * (color.red + color.green + color.blue) / 3);
+  const float grey = mottle_share(kind) * (color.red + color.green + color.blue) / 3;
+  // A strong colour's weakest part must not go below 0.
+  return {std::min(grey, 2 * color.red), std::min(grey, 2 * color.green),
+          std::min(grey, 2 * color.blue)};
 }
 
 /// Water mirrors more of the sky, and a paler part of it, toward a graze.
