@@ -68,6 +68,9 @@ struct StagedDeck {
 };
 
 struct ScreenOfDeck {
+  ScreenOfDeck(std::string settings, StagedDeck shown)
+      : key(std::move(settings)), staged(std::move(shown)) {}
+
   std::string key;
   StagedDeck staged;
   Screen screen{staged.deck, staged.studio};
@@ -114,7 +117,7 @@ class LoadedScene::State {
     const std::string key = settings_key(more);
     const std::scoped_lock lock(mutex_);
     if (!screen_ || screen_->key != key) {
-      screen_.reset(new ScreenOfDeck{key, with(more)});
+      screen_ = std::make_shared<ScreenOfDeck>(key, with(more));
       notes = screen_->screen.notes();
     }
     return screen_;

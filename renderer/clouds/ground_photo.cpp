@@ -215,7 +215,7 @@ const PhotoPage* GroundPhoto::page_at(int level, std::int32_t x, std::int32_t y)
   const PhotoPage* page = top->second.get();
   while (shift-- > 0) {
     const auto& child =
-        page->children[static_cast<std::size_t>((x >> shift & 1) + 2 * (y >> shift & 1))];
+        page->children[static_cast<std::size_t>((x >> shift & 1) | (y >> shift & 1) << 1)];
     if (!child) return page->fills_gaps ? page : nullptr;
     page = child.get();
   }

@@ -141,7 +141,7 @@ void find_hidden_samples(const Frame& frame, std::vector<GlareSource>& sources) 
          ++row) {
       for (int column = std::max(left, 0) / tile_width;
            column <= std::min(right / tile_width, columns - 1); ++column) {
-        visit(tiles[static_cast<std::size_t>(row * columns + column)]);
+        visit(tiles.begin()[std::ptrdiff_t{row} * columns + column]);
       }
     }
   };
@@ -197,7 +197,7 @@ Glare find_glare(const Frame& frame, std::span<const Lamp* const> lamps, const D
   if (sources.empty()) return {};
   find_hidden_samples(frame, sources);
   Glare glare;
-  glare.bands.resize(static_cast<std::size_t>((frame.size.height - 1) / tile_height + 1));
+  glare.bands.resize(static_cast<std::size_t>(frame.size.height - 1) / tile_height + 1);
   for (const GlareSource& source : sources) {
     const float seen =
         std::accumulate(source.seen.begin(), source.seen.end(), 0.0F) / source_samples;

@@ -29,7 +29,7 @@ constexpr float nowhere = -1e30F;
 
 HWY_INLINE Floats all(float value) { return hn::Set(floats, value); }
 HWY_INLINE Ints all(std::int32_t value) { return hn::Set(ints, value); }
-HWY_INLINE Mask no_lanes() { return all(0.0F) > all(0.0F); }
+HWY_INLINE Mask no_lanes() { return all(0.0F) > all(1.0F); }
 HWY_INLINE Floats to_floats(Ints value) { return hn::ConvertTo(floats, value); }
 HWY_INLINE Ints truncated(Floats value) { return hn::ConvertTo(ints, value); }
 HWY_INLINE Floats between(Floats value, float low, float high) {

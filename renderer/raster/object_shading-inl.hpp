@@ -136,7 +136,7 @@ inline void read_primitives(const Frame& frame, const Tile& tile, Fragments& fra
   const int top = tile.top;
   for (int first = 0; first < fragments.count; first += lanes) {
     if (on_one_primitive(fragments, first)) continue;
-    for (auto i = static_cast<std::size_t>(first); i < static_cast<std::size_t>(first + lanes);
+    for (auto i = static_cast<std::size_t>(first); i < static_cast<std::size_t>(first) + lanes;
          ++i) {
       const ObjectPrimitive& primitive = primitives[fragments.primitive[i]];
       const float x = fragments.x[i] + static_cast<float>(left - primitive.left);

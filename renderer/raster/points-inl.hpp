@@ -38,7 +38,7 @@ inline void paint_points(const Frame& frame, const Tile& tile, const clouds::Spl
     layer.inverse_depth.set(pixel, inverse_depth);
     const Mask shown = inverse_depth > all(nowhere);
     const Points off = off_axis(frame, to_floats(counting_from(tile.left + pixel % tile_width)),
-                                all(static_cast<float>(tile.top + pixel / tile_width)));
+                                to_floats(all(tile.top + pixel / tile_width)));
     const Points place =
         places_at(frame, off, depth_of(frame, hn::IfThenElse(shown, inverse_depth, all(1.0F))));
     bounds.add(shown, place, all(0.05F));

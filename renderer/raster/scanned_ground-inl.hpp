@@ -63,7 +63,7 @@ class PhotoReader {
   };
 
   HWY_INLINE const Found& find(int level, int column, int row) {
-    Found& found = recent_[static_cast<std::size_t>((column & 3) + 4 * (row & 3))];
+    Found& found = recent_[static_cast<std::size_t>((column & 3) | (row & 3) << 2)];
     if (found.level == level && found.column == column && found.row == row) return found;
     found = {level, column, row};
     const auto first = [&](std::size_t axis, int of_level) {

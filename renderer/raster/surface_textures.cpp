@@ -23,7 +23,7 @@ struct Dabs {
 };
 
 std::size_t wrapped_texel(int x, int y, int side) {
-  return static_cast<std::size_t>((y & (side - 1)) * side + (x & (side - 1)));
+  return static_cast<std::size_t>(std::ptrdiff_t{y & (side - 1)} * side + (x & (side - 1)));
 }
 
 void scatter_dabs(std::vector<float>& field, const Dabs& dabs, std::minstd_rand& random) {

@@ -22,7 +22,7 @@ std::uint32_t rounded_top_half(float value) {
 float share_of_sum(float part, float rest) { return part / (std::abs(part) + rest + 1e-20F); }
 
 std::size_t cell_index(int column, int row, int rows) {
-  return static_cast<std::size_t>(column * rows + row);
+  return static_cast<std::size_t>(std::ptrdiff_t{column} * rows + row);
 }
 
 }  // namespace
