@@ -32,7 +32,9 @@ TEST(DefaultFigure, AJumpsSequenceHasEveryWheelWellOffTheGround) {
 }
 
 TEST(DefaultFigure, FramesHoldBothVehiclesOfACollisionWhole) {
-  const Deck deck = load_deck({testing::project_file("examples/decks/junction.toml")});
+  // With this aim, the pickup comes to rest partly out of the camera's own frame.
+  const Deck deck = load_deck({testing::project_file("examples/decks/junction.toml")},
+                              {{"camera.witness.look_at", "-4,-3,0"}});
   const Studio studio(deck.scene.site);
   FigureContext context({deck.scene, studio, deck.cameras});
   const CameraSpec& witness = deck.cameras.front();
