@@ -1,7 +1,5 @@
 #pragma once
 
-#include <tbb/parallel_sort.h>
-
 #include <algorithm>
 #include <cmath>
 #include <queue>
@@ -15,30 +13,27 @@ namespace crashreel::cgal {
 // still free. If it sees no point in the circle on it as diameter, it is a constrained Delaunay
 // edge. If it sees one, that point is nearer to both ends, so it is joined to both already, and the
 // pair closes an ear. So only those two kinds of pair need wait in the queue.
+//
+// About two Delaunay edges in five can be shown at once to cross no shorter pair. Those are kept
+// first, and they cut the plane into small regions that cannot affect one another. Each region is
+// then finished with a queue of its own, so the work stays in the cache however large the survey.
 class GreedyEdges {
  public:
   explicit GreedyEdges(Cdt& cdt) : cdt_(cdt) {}
 
   void keep_all() {
-    // Most pairs are known at the start, and sorting them is far kinder to the cache than a heap.
-    std::vector<Pair> sorted;
-    sorted.reserve(3 * cdt_.number_of_vertices());
     for (const auto& [face, corner] : cdt_.finite_edges()) {
-      const VertexRef a = face->vertex(Cdt::cw(corner));
-      const VertexRef b = face->vertex(Cdt::ccw(corner));
-      if (face->is_constrained(corner)) {
-        offer_ears(face, corner);
-      } else {
-        sorted.push_back(pair_of(a, b));
-      }
+      if (crosses_no_shorter_pair(face, corner)) keep(face, corner);
     }
-    tbb::parallel_sort(sorted);
-    while (!sorted.empty() || !queue_.empty()) {
-      const bool queued = !queue_.empty() && (sorted.empty() || sorted.back() < queue_.top());
-      const Pair pair = queued ? queue_.top() : sorted.back();
-      queued ? queue_.pop() : sorted.pop_back();
-      prefetch_next(sorted);
-      keep_if_free(pair.lower, pair.upper);
+    const std::vector<FaceRef> faces = faces_by_region();
+    for (auto face = faces.begin(); face != faces.end();) {
+      region_ = (*face)->info().value;
+      for (; face != faces.end() && (*face)->info().value == region_; ++face) offer_from(*face);
+      while (!queue_.empty()) {
+        const Pair pair = queue_.top();
+        queue_.pop();
+        keep_if_free(pair.lower, pair.upper);
+      }
     }
   }
 
@@ -67,18 +62,50 @@ class GreedyEdges {
     }
   };
 
-  // Pairs come from all over the survey, so what they touch is fetched ahead, a link at a time.
-  static void prefetch_next(const std::vector<Pair>& sorted) {
-    if (sorted.size() < 12) return;
-    for (const auto end : {&Pair::lower, &Pair::upper}) {
-      __builtin_prefetch(&*(sorted.end()[-12].*end));
-      __builtin_prefetch(&*(sorted.end()[-8].*end)->face());
-      const FaceRef face = (sorted.end()[-4].*end)->face();
-      for (int corner = 0; corner < 3; ++corner) {
-        __builtin_prefetch(&*face->neighbor(corner));
-        __builtin_prefetch(&*face->vertex(corner));
+  // The sine and cosine of a face's angle.
+  static std::pair<double, double> angle_at(FaceRef face, int corner) {
+    const Vec2 tip = place_of(face->vertex(corner));
+    const Vec2 right = (place_of(face->vertex(Cdt::ccw(corner))) - tip).normalized();
+    const Vec2 left = (place_of(face->vertex(Cdt::cw(corner))) - tip).normalized();
+    return {cross(right, left), right.dot(left)};
+  }
+
+  // A sufficient test. A pair that crosses the edge reaches the empty circumcircle on each side.
+  // With opposite angles A and B, it is therefore longer than the edge if sin(A + B) exceeds both
+  // sin A and sin B.
+  [[nodiscard]] bool crosses_no_shorter_pair(FaceRef face, int corner) const {
+    const FaceRef other = face->neighbor(corner);
+    if (cdt_.is_infinite(face) || cdt_.is_infinite(other)) return true;
+    const auto [sin_a, cos_a] = angle_at(face, corner);
+    const auto [sin_b, cos_b] = angle_at(other, other->index(face));
+    constexpr double rounding = 1e-9;
+    return sin_a * cos_b + cos_a * sin_b > std::max(sin_a, sin_b) + rounding;
+  }
+
+  void keep(FaceRef face, int corner) {
+    face->set_constraint(corner, true);
+    face->neighbor(corner)->set_constraint(cdt_.mirror_index(face, corner), true);
+  }
+
+  // Gives each face the number of its region, which is the faces that no kept edge separates.
+  std::vector<FaceRef> faces_by_region() {
+    std::vector<FaceRef> faces;
+    faces.reserve(cdt_.number_of_faces());
+    for (const FaceRef seed : cdt_.finite_face_handles()) {
+      const auto region = static_cast<std::uint32_t>(faces.size());
+      const auto add = [&](FaceRef face) {
+        if (face->info().value != no_face) return;
+        face->info().value = region;
+        faces.push_back(face);
+      };
+      add(seed);
+      for (std::size_t i = region; i < faces.size(); ++i) {
+        for (int corner = 0; corner < 3; ++corner) {
+          if (!faces[i]->is_constrained(corner)) add(faces[i]->neighbor(corner));
+        }
       }
     }
+    return faces;
   }
 
   static Pair pair_of(VertexRef a, VertexRef b) {
@@ -109,6 +136,19 @@ class GreedyEdges {
         return;
       }
       face = face->neighbor(behind);
+    }
+  }
+
+  // Over all of a region's faces, this queues each of its edges and ears once.
+  void offer_from(FaceRef face) {
+    for (int corner = 0; corner < 3; ++corner) {
+      const VertexRef a = face->vertex(Cdt::cw(corner));
+      const VertexRef b = face->vertex(Cdt::ccw(corner));
+      if (face->is_constrained(corner)) {
+        offer_ear(face, a, b);
+      } else if (a < b) {
+        offer(a, b);
+      }
     }
   }
 
@@ -156,16 +196,17 @@ class GreedyEdges {
     offer_ears(face, corner);
   }
 
-  // Decides whether to keep the pair, if its segment leaves `from` through this face.
+  // Decides whether to keep the pair, if its segment leaves `from` through this face. A pair that
+  // lies in another region is left for that region's turn.
   bool settle_in(FaceRef face, VertexRef from, VertexRef to) {
     const int corner = face->index(from);
     const VertexRef right = face->vertex(Cdt::ccw(corner));
     const VertexRef left = face->vertex(Cdt::cw(corner));
+    const bool in_region = face->info().value == region_ || face->info().value == no_face;
     if (right == to) {
       const int edge = Cdt::cw(corner);
-      if (face->is_constrained(edge)) return true;
-      face->set_constraint(edge, true);
-      face->neighbor(edge)->set_constraint(cdt_.mirror_index(face, edge), true);
+      if (face->is_constrained(edge) || !in_region) return true;
+      keep(face, edge);
       offer_ears(face, edge);
       return true;
     }
@@ -173,7 +214,7 @@ class GreedyEdges {
         side_of(place_of(from), place_of(to), place_of(left)) <= 0) {
       return false;
     }
-    if (way_is_free(face, corner, from, to)) force_edge(from, to);
+    if (in_region && way_is_free(face, corner, from, to)) force_edge(from, to);
     return true;
   }
 
@@ -189,6 +230,7 @@ class GreedyEdges {
   }
 
   Cdt& cdt_;
+  std::uint32_t region_ = 0;  // The one being finished. Faces made since it began have no number.
   std::priority_queue<Pair> queue_;
   std::vector<VertexRef> beside_;
 };

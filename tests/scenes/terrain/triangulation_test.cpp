@@ -207,6 +207,21 @@ TEST(Greedy, EqualsBruteForce) {
   EXPECT_GT(unlike_delaunay, 16);
 }
 
+// These have many regions, with ears that reach from one into another.
+TEST(Greedy, EqualsBruteForceOnLargerSurveys) {
+  for (unsigned seed = 0; seed < 6; ++seed) {
+    SCOPED_TRACE(seed);
+    std::vector<Vec3> points = scattered(seed, 160, 20, rolling, seed % 3 == 1);
+    for (Vec3& point : points) {
+      if (seed % 3 == 2) point.y() += 6 * std::floor(point.y() / 4);
+    }
+    std::vector<Breakline> lines;
+    if (seed >= 3) lines.push_back({points[0], points[1], points[2]});
+    const Tin tin = greedy(points, lines);
+    EXPECT_EQ(edges_of(tin), greedy_by_brute_force(tin));
+  }
+}
+
 TEST(MakeTin, FindsTheNeighboursOfTrianglesInAnyWinding) {
   const Tin original = delaunay(scattered(3, 100, 10, rolling));
   std::vector<Triangle> triangles = original.triangles;
