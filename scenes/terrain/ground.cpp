@@ -11,6 +11,8 @@
 namespace crashreel {
 namespace {
 
+constexpr std::size_t most_cached_points = 20'000;
+
 Box2 horizon_around(const Vec2& centre, double survey_size) {
   const Vec2 reach = Vec2::Constant(survey_size / 2 + horizon_distance);
   return {centre - reach, centre + reach};
@@ -33,6 +35,34 @@ Box3 bounds_of_triangles(const Tin& tin) {
     for (const std::uint32_t corner : triangle) bounds.extend(tin.points[corner]);
   }
   return bounds;
+}
+
+// A file's points may come in any order, but a triangulation lists neighbouring triangles together.
+// Numbering the points in the order that the triangles use them keeps every later pass over a large
+// survey in the cache. Unused points come last.
+void number_points_by_use(Tin& tin) {
+  std::vector<std::uint32_t> numbers(tin.points.size(), no_face);
+  std::uint32_t count = 0;
+  const auto renumber = [&](std::uint32_t& point) {
+    std::uint32_t& number = numbers[point];
+    const bool first_use = number == no_face;
+    point = number = first_use ? count : number;
+    count += first_use ? 1 : 0;
+  };
+  for (Triangle& triangle : tin.triangles) std::ranges::for_each(triangle, renumber);
+  for (auto& ends : tin.breaks) {
+    std::ranges::for_each(ends, renumber);
+    std::ranges::sort(ends);
+  }
+  std::ranges::sort(tin.breaks);
+  std::vector<Vec3> points;
+  // The extra room lets an apron be added without a copy.
+  points.reserve(tin.points.size() * 9 / 8);
+  points.resize(tin.points.size());
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    points[numbers[i] != no_face ? numbers[i] : count++] = tin.points[i];
+  }
+  tin.points = std::move(points);
 }
 
 // The range of the segment's parameter, from 0 to 1, over which it is inside the box.
@@ -114,6 +144,7 @@ Ground::Ground(Tin survey) {
         Data{level_sheet(horizon, span.center().z()), 0, Box3(), horizon});
     return;
   }
+  if (survey.points.size() > most_cached_points) number_points_by_use(survey);
   const Box3 bounds = bounds_of_triangles(survey);
   const Box2 horizon = horizon_around(in_plan(bounds.center()), in_plan(bounds.sizes()).maxCoeff());
   if (survey.fills_hull) drop_hull_slivers(survey);

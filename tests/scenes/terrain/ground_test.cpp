@@ -77,6 +77,18 @@ TEST(Ground, IsOneSheetThatKeepsTheSurveysHeights) {
   }
 }
 
+TEST(Ground, KeepsTheHeightsAndBreaklinesOfASurveyThatItRenumbers) {
+  const std::vector<Breakline> edge{{{-20, -1, 0}, {130, -1, 0}}};
+  const Tin survey = delaunay(scattered(1, 21'000, 100, rolling), edge);
+  const Ground ground(survey);
+  for (std::size_t i = 0; i < survey.points.size(); i += 20)
+    ASSERT_EQ(ground.height(in_plan(survey.points[i])), survey.points[i].z());
+  const Tin& surface = ground.surface();
+  ASSERT_EQ(surface.breaks.size(), 1U);
+  for (const std::uint32_t end : surface.breaks[0]) EXPECT_EQ(surface.points[end].y(), -1);
+  EXPECT_TRUE(ground.at({50, -0.9}).surveyed);
+}
+
 TEST(Ground, GivesThePlaneOfASlope) {
   const SurfacePoint point = Ground(delaunay(lattice(2, 2, {90, 90}, sloping))).at({31, 7});
   EXPECT_NEAR(point.height, sloping(31, 7), 1e-12);
