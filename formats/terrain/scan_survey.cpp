@@ -12,6 +12,11 @@
 namespace crashreel {
 namespace {
 
+// A scan is averaged if it has more points than this and they are also closer together than this,
+// in metres. Triangles that small would show the scanner's noise, and take many seconds to make.
+constexpr std::size_t most_unaveraged_points = 1'000'000;
+constexpr double finest_unaveraged_spacing = 0.1;
+
 // The points of some classes in the file's order, unless there are none or too many.
 std::optional<ScanSurvey> survey_of_classes(const ScanReader& reader, const Progress& progress,
                                             bool (*wanted)(unsigned las_class)) {
@@ -34,6 +39,7 @@ std::optional<ScanSurvey> survey_of_classes(const ScanReader& reader, const Prog
       .file = reader.file,
       .kind = fmt::format("{}, {} of {} returns", reader.format, count.load(), reader.count),
       .units = reader.units,
+      .scanned = true,
       .side_files = reader.side_files};
   survey.make_room(count);
   for (std::vector<Vec3>& part : parts) {
@@ -48,14 +54,17 @@ std::optional<ScanSurvey> survey_of_classes(const ScanReader& reader, const Prog
 
 ScanSurvey read_scan_survey(const std::filesystem::path& path, const TerrainOptions& options) {
   const ScanReader reader = open_scan(path, options.named_at);
-  if (reader.count <= max_cloud_points) {
+  const bool may_average = reader.count > most_unaveraged_points && !options.method;
+  CloudFile file = may_average ? read_cloud(path, {.reading = options}) : CloudFile();
+  const bool dense = may_average && plan_spacing({&file.cloud, 1}) < finest_unaveraged_spacing;
+  if (!dense && reader.count <= max_cloud_points) {
     if (auto classified = survey_of_classes(reader, options.progress, is_ground_class)) {
       return std::move(*classified);
     }
   }
-  CloudFile file = read_cloud(path, {.reading = options});
+  if (!may_average) file = read_cloud(path, {.reading = options});
   ScanGround ground = find_ground({&file.cloud, 1});
-  if (is_bare_ground(*file.cloud, ground)) {
+  if (!dense && is_bare_ground(*file.cloud, ground)) {
     const auto is_point = [](unsigned las_class) { return !is_noise_class(las_class); };
     if (auto all = survey_of_classes(reader, options.progress, is_point)) {
       all->survey.note(0,

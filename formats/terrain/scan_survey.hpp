@@ -16,8 +16,8 @@ struct ScanSurvey {
   std::optional<Vec3> scale{};
 };
 
-/// Classified ground, and a scan of nothing but ground, keep every point as far as a terrain can.
-/// Any other scan is filtered and averaged.
+/// Classified ground, and a scan of nothing but ground, keep every point, unless the scan is both
+/// large and dense and no `method` is given. Any other scan is filtered and averaged.
 ScanSurvey read_scan_survey(const std::filesystem::path& path, const TerrainOptions& options);
 
 }  // namespace crashreel

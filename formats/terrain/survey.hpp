@@ -24,6 +24,7 @@ struct Survey {
   bool units_may_be_overruled = false;  ///< The user may overrule them.
   bool in_metres = false;               ///< Converted already, whatever its units were.
   bool gridded = false;                 ///< So no two points share a place.
+  bool scanned = false;                 ///< Its points are a scanner's own returns.
   std::vector<std::filesystem::path> side_files{};
   Notes notes{};
 

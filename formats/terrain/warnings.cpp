@@ -70,12 +70,12 @@ std::vector<Surroundings> surroundings_in(const Tin& tin) {
   std::vector<Surroundings> around(tin.points.size());
   for (std::size_t face = 0; face < tin.triangles.size(); ++face) {
     for (std::size_t corner = 0; corner < 3; ++corner) {
-      if (tin.neighbours[face][corner] < face) continue;
       const std::uint32_t from = tin.triangles[face][corner];
       const std::uint32_t to = tin.triangles[face][(corner + 1) % 3];
       const Vec3 step = tin.points[to] - tin.points[from];
       around[from].add(step);
-      around[to].add(-step);
+      // The triangle across an edge adds its other direction.
+      if (tin.neighbours[face][corner] == no_face) around[to].add(-step);
     }
   }
   return around;
@@ -94,7 +94,7 @@ double usual_spacing(const std::vector<Surroundings>& around) {
 }  // namespace
 
 void merge_repeats(Survey& survey, const Vec3& scale) {
-  if (survey.gridded) return;
+  if (survey.gridded || survey.scanned) return;
   const bool walls = !survey.faces.empty();
   if (walls) drop_repeats(survey, repeats_in(survey.points, Alike::in_space));
   const std::vector<Repeat> repeats = repeats_in(survey.points, Alike::in_plan);

@@ -8,7 +8,7 @@ namespace crashreel {
 
 /// Keeps the first of the points at each place, and notes those whose heights differ. With faces,
 /// which may make a wall, only equal points become one. The survey's numbers are the file's times
-/// `scale`.
+/// `scale`. A scan is left to the triangulation, since its repeats are only noise and rounding.
 void merge_repeats(Survey& survey, const Vec3& scale);
 
 /// Notes points that are far from all their neighbours' heights, or far from all other points.

@@ -34,10 +34,15 @@ bool has_classified_ground(const Cloud& cloud) {
   });
 }
 
-// Wide enough to hold about four points.
-double ground_cell_size(std::span<const std::shared_ptr<const Cloud>> clouds) {
+double count_of_points(std::span<const std::shared_ptr<const Cloud>> clouds) {
   double count = 0;
   for (const auto& cloud : clouds) count += static_cast<double>(cloud->size());
+  return count;
+}
+
+// The area of the squares that have points. They are made large enough to hold several each.
+double scanned_area(std::span<const std::shared_ptr<const Cloud>> clouds) {
+  const double count = count_of_points(clouds);
   for (GroundGrid columns{4}; true; columns.cell_size *= 2) {
     std::vector<CellIndex> filled;
     for (const auto& cloud : clouds) {
@@ -47,10 +52,14 @@ double ground_cell_size(std::span<const std::shared_ptr<const Cloud>> clouds) {
     }
     std::ranges::sort(filled);
     const auto used = static_cast<double>(std::ranges::unique(filled).begin() - filled.begin());
-    if (count < 8 * used && used > 4) continue;
-    const double area = used * columns.cell_size * columns.cell_size;
-    return std::max(finest_ground_cell, std::sqrt(area / std::min(count / 4, most_ground_cells)));
+    if (count >= 8 * used || used <= 4) return used * columns.cell_size * columns.cell_size;
   }
+}
+
+// Wide enough to hold about four points.
+double ground_cell_size(std::span<const std::shared_ptr<const Cloud>> clouds) {
+  const double cells = std::min(count_of_points(clouds) / 4, most_ground_cells);
+  return std::max(finest_ground_cell, std::sqrt(scanned_area(clouds) / cells));
 }
 
 void add_to_tiles(const Cloud& cloud, bool classified, GroundGrid& grid) {
@@ -272,6 +281,10 @@ void average_ground(const GroundGrid& grid, GroundTile& tile) {
 }
 
 }  // namespace
+
+double plan_spacing(std::span<const std::shared_ptr<const Cloud>> clouds) {
+  return std::sqrt(scanned_area(clouds) / std::max(count_of_points(clouds), 1.0));
+}
 
 ScanGround find_ground(std::span<const std::shared_ptr<const Cloud>> clouds) {
   ScanGround found;

@@ -8,6 +8,9 @@
 
 namespace crashreel {
 
+/// The mean distance between points in plan, over the area that was scanned, in metres.
+double plan_spacing(std::span<const std::shared_ptr<const Cloud>> clouds);
+
 struct ScanGround {
   std::vector<Vec3> points{};  ///< Averaged and thinned, to be triangulated.
   bool filtered = false;       ///< Some scan had no points classed as ground.

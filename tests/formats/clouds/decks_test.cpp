@@ -2,6 +2,7 @@
 #include <random>
 
 #include "crashreel/formats/decks/deck.hpp"
+#include "crashreel/formats/terrain/terrain_file.hpp"
 #include "crashreel/scenes/events/sight.hpp"
 #include "scan_files.hpp"
 
@@ -63,6 +64,31 @@ TEST_F(HedgeScan, AsTerrainKeepsEveryClassifiedPoint) {
   save(true);
   EXPECT_EQ(load("[terrain]\nfile = \"s.las\"").survey.points, 71U * 31U);
   EXPECT_FALSE(hides(load("[terrain]\nfile = \"s.las\"\nshow = false")));
+}
+
+TEST(ScanAsTerrain, RepeatedPlacesRaiseNoWarning) {
+  const Scratch scratch;
+  const auto returned = [](double x, double y, double z) { return LasReturn{{x, y, z}, {}, 2}; };
+  const Terrain terrain = read_terrain(scratch.write(
+      "s.las",
+      las_file({returned(0, 0, 1), returned(1, 0, 1), returned(0, 0, 1.01), returned(0, 1, 1)})));
+  EXPECT_EQ(terrain.tin.points.size(), 3U);
+  EXPECT_EQ(terrain.notes.size(), 1U);
+}
+
+TEST(ScanAsTerrain, IsAveragedIfLargeAndDense) {
+  std::vector<LasReturn> points;
+  for (int x = 0; x <= 1000; ++x) {
+    for (int y = 0; y < 1000; ++y) {
+      const double noise = (x + y) % 2 == 0 ? 0.002 : -0.002;
+      points.push_back({Vec3(x * 0.02, y * 0.02, x * 0.001 + noise), {}, 2});
+    }
+  }
+  const Scratch scratch;
+  const Tin tin = read_terrain(scratch.write("s.las", las_file(points))).tin;
+  EXPECT_LT(tin.points.size(), 10'000U);
+  EXPECT_GT(bounds_of(tin).sizes().x(), 19.5);
+  for (const Vec3& point : tin.points) ASSERT_NEAR(point.z(), point.x() / 20, 0.003);
 }
 
 TEST_F(HedgeScan, IsCroppedSortedAndCleared) {
