@@ -5,12 +5,16 @@
 #include <algorithm>
 #include <bitset>
 
+#include "crashreel/scenes/clouds/ground.hpp"
+
 namespace crashreel::clouds {
 namespace {
 
 // A point that is classed as ground may lie this far from the terrain, which is a simplified one.
 // So may any point below it, where it would otherwise be hidden.
 constexpr double terrain_slack = 0.5;
+// Points that are further apart than this, in metres, say nothing of what lies between them.
+constexpr double widest_surface_spacing = 3;
 
 bool is_far_above(const CloudBlock& block, const Ground& ground) {
   const Box3& box = block.bounds;
@@ -79,7 +83,9 @@ double HeightsUnder::at(const Vec3& place) const {
 }
 
 PartedPoints part_at_ground(const Site& site, const Box2& window) {
-  PartedPoints parted;
+  const double spacing = plan_spacing(site.clouds);
+  const bool sparse = spacing > widest_surface_spacing;
+  PartedPoints parted{.dot_spacing = sparse ? spacing : 0};
   const Box3 column(at_height(window.min(), -CloudBuilder::largest_coordinate),
                     at_height(window.max(), CloudBuilder::largest_coordinate));
   for (const auto& cloud : site.clouds) {
@@ -89,7 +95,7 @@ PartedPoints part_at_ground(const Site& site, const Box2& window) {
   tbb::parallel_for(std::size_t{0}, parted.on_ground.size(), [&](std::size_t i) {
     Selection& low = parted.on_ground[i];
     low.chosen.resize(low.block->size());
-    if (site.ground_shown) choose_ground(site.ground, low);
+    if (site.ground_shown && !sparse) choose_ground(site.ground, low);
     parted.standing[i] = {low.block, low.chosen, low.block->size() - low.count};
     parted.standing[i].chosen.flip();
   });

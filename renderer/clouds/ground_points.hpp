@@ -17,10 +17,14 @@ struct Selection {
 struct PartedPoints {
   std::vector<Selection> on_ground{};
   std::vector<Selection> standing{};
+  /// The spacing of a scan that is too sparse to show any surface, whose points are all drawn as
+  /// dots. It is 0 for any other scan.
+  double dot_spacing = 0;
 };
 
-/// Parts the points that lie on the site's ground from those that stand above it. If the ground is
-/// not shown, all of them stand. Only blocks that reach the window are taken.
+/// Separates the points that lie on the site's ground from those that stand above it. If the ground
+/// is not shown, or the points are to be dots, all of them stand. Only blocks that reach the window
+/// are taken.
 PartedPoints part_at_ground(const Site& site, const Box2& window);
 PartedPoints part_at_ground(const Site& site);
 

@@ -13,7 +13,7 @@ namespace crashreel::clouds {
 namespace {
 
 // What is higher above the ground than this is an overhang.
-constexpr double headroom = 2;
+constexpr double headroom = 2.5;
 
 void leave_out_overhangs(const Ground& ground, const GroundPhoto& photo, Selection& selection) {
   const CloudBlock& block = *selection.block;
@@ -42,7 +42,7 @@ View view_from_above(const Eigen::Affine2d& to_site, Size size, double height) {
 
 }  // namespace
 
-Image scan_from_above(const Site& site, const Eigen::Affine2d& to_site, Size size) {
+PlanImages scan_from_above(const Site& site, const Eigen::Affine2d& to_site, Size size) {
   Box2 window;
   for (const int x : {0, size.width}) {
     for (const int y : {0, size.height}) window.extend(to_site * Vec2(x, y));
@@ -59,18 +59,19 @@ Image scan_from_above(const Site& site, const Eigen::Affine2d& to_site, Size siz
   SplatLayer layer;
   if (tree) draw_splats(*tree, view, Quality::best, layer);
 
-  Image image(size);
+  PlanImages images{Image(size), Image(size)};
   const double pixel_width = to_site.linear().colwise().norm().minCoeff();
   tbb::parallel_for(0, size.height, [&](int y) {
     const auto row = static_cast<int>((y + 0.5) * view.size.height / size.height);
     for (int x = 0; x < size.width; ++x) {
-      const Pixel ground = photo.color_at(to_site * Vec2(x + 0.5, y + 0.5), 1.4 * pixel_width);
+      images.ground.canvas().row(y)[x] =
+          photo.color_at(to_site * Vec2(x + 0.5, y + 0.5), 1.4 * pixel_width);
       const Pixel splat = tree ? layer.at(x, row).color : 0;
-      image.canvas().row(y)[x] =
-          blend_pixels(ground, splat | 0xff000000U, (splat >> 24U) * 256 / 255);
+      images.standing.canvas().row(y)[x] =
+          blend_pixels(0, splat | 0xff000000U, (splat >> 24U) * 256 / 255);
     }
   });
-  return image;
+  return images;
 }
 
 }  // namespace crashreel::clouds

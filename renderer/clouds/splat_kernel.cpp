@@ -45,6 +45,7 @@ class SplatRegion {
             const PixelWindow& window, SplatLayer& layer) {
     projector_ = &projector;
     largest_cube_ = largest_cube;
+    largest_dot_ = std::max(layer.size.width / 320.0, 2.0);
     window_ = window;
     cleared_ = false;
     visit(tree);
@@ -110,7 +111,8 @@ class SplatRegion {
 
   void draw_node(const SplatNode& node, const SeenPart& seen) {
     if (!cleared_) clear();
-    for (const std::uint32_t splat : splats_.project(node, *projector_, window_, seen))
+    for (const std::uint32_t splat :
+         splats_.project(node, *projector_, window_, seen, largest_dot_))
       draw_splat(splats_.group_of(splat), splat % ProjectedGroup::size);
   }
 
@@ -247,6 +249,7 @@ class SplatRegion {
   ProjectedSplats splats_;
   const Projector* projector_ = nullptr;
   double largest_cube_ = 0;  // In pixels.
+  double largest_dot_ = 0;   // Its radius, in pixels.
   PixelWindow window_{};
   bool cleared_ = false;
 };

@@ -91,9 +91,11 @@ struct alignas(64) ProjectedGroup {
 
 class ProjectedSplats {
  public:
-  /// The numbers of the splats that show in the window, from front to back.
+  /// The numbers of the splats that show in the window, from front to back. `largest_dot` is a
+  /// radius in pixels.
   std::span<const std::uint32_t> project(const SplatNode& node, const Projector& projector,
-                                         const PixelWindow& window, const SeenPart& seen) {
+                                         const PixelWindow& window, const SeenPart& seen,
+                                         double largest_dot) {
     if (order_.size() < node.count) {
       order_.resize(node.count);
       keys_.resize(node.count + ProjectedGroup::size);
@@ -110,7 +112,8 @@ class ProjectedSplats {
         projector.orthographic,
         window,
         seen.nearest,
-        (ranks - 1) / std::max(seen.farthest - seen.nearest, 1e-3F)};
+        (ranks - 1) / std::max(seen.farthest - seen.nearest, 1e-3F),
+        static_cast<float>(largest_dot / projector.scale)};
     shown_ = 0;
     for (std::size_t first = 0; first < node.count; first += lanes)
       project_vector(node, first, setting);
@@ -143,6 +146,7 @@ class ProjectedSplats {
     PixelWindow window;
     float nearest;
     float ranks_per_metre;
+    float largest_dot;  // Its radius in metres, at a depth of one metre.
   };
 
   static HWY_INLINE Points turned(const Eigen::Matrix3f& rotation, const Points& vector) {
@@ -175,8 +179,15 @@ class ProjectedSplats {
                                           byte_of<16>(where) * step});
     at = {at.x + all(setting.corner.x()), at.y + all(setting.corner.y()),
           at.z + all(setting.corner.z())};
-    const Floats across = radius_of(where, setting);
-    const Floats along = radius_of(color, setting);
+    Floats across = radius_of(where, setting);
+    Floats along = radius_of(color, setting);
+    Floats front = at.z;
+    if (node.holds_dots) {
+      const Floats distance = setting.orthographic ? one : hn::Max(at.z, all(0.01F));
+      across = along = hn::Min(across, distance * all(setting.largest_dot));
+      // Otherwise the ground would hide half of each dot that lies on it.
+      front = at.z - all(4.0F) * across;
+    }
     const Floats radius = hn::Max(across, along);
     // A splat that reaches the eye has no ellipse.
     const Floats nearest = setting.orthographic ? zero : radius;
@@ -213,7 +224,7 @@ class ProjectedSplats {
     put(group.xx, yy * per_area);
     put(group.xy, xy * per_area * all(-2.0F));
     put(group.yy, xx * per_area);
-    put(group.depth, at.z);
+    put(group.depth, front);
     put(group.depth_per_x, (yy * depth_x - xy * depth_y) * per_area);
     put(group.depth_per_y, (xx * depth_y - xy * depth_x) * per_area);
     put(group.thickness,

@@ -88,6 +88,25 @@ Subdivision as_foliage(const Sampling& sampling) {
       Structure::foliage, {Eigen::Vector3f::UnitZ(), radius, radius, last ? 3 : 1.2F, !last}, last};
 }
 
+// The crown of a tree that was scanned from the air. As a surface it would swell by metres.
+Subdivision as_sparse_foliage(const Sampling& sampling) {
+  const float radius = std::min(0.25F + 0.35F * sampling.size, 0.7F);
+  return {.structure = Structure::foliage,
+          .shape = {Eigen::Vector3f::UnitZ(), radius, radius, 3.9F, false},
+          .last = true,
+          .each_point = true};
+}
+
+bool is_sparse_foliage(const Sampling& sampling, const Neighbourhood& around,
+                       const PrincipalAxes& axes) {
+  if (sampling.size < 0.4F || !sampling.runs_out() || around.kind == PointClass::building)
+    return false;
+  // Any few points lie near a plane.
+  if (around.cubes < 6) return !around.ancestry.inside_surface;
+  constexpr float roughest_surface = 0.15F;  // In metres.
+  return std::sqrt(axes.least) * around.cube_size > roughest_surface;
+}
+
 // Scan lines are told from rails and wires by lying close together, or on something broad.
 bool has_scan_lines(const Sampling& sampling, const Neighbourhood& around) {
   if (around.ancestry.open || around.cubes < 6) return false;
@@ -163,10 +182,21 @@ Subdivision subdivision_for(const Neighbourhood& around, bool finest) {
     return as_line({.size = sampling.size, .growth = 2, .finest = true},
                    Eigen::Vector3f(x, y, z).normalized());
   }
+  if (is_sparse_foliage(sampling, around, axes)) return as_sparse_foliage(sampling);
   const bool bushy = around.kind == PointClass::vegetation
                          ? axes.least > 0.05F * axes.most
                          : around.cubes > 19 && around.kind != PointClass::building;
   return bushy ? as_foliage(sampling) : as_surface(sampling, around, axes);
+}
+
+Subdivision as_dots(float spacing, float cube_size) {
+  // Small cubes keep each dot's place precise.
+  const bool last = cube_size < spacing / 3;
+  const float radius = spacing / 4;
+  return {.structure = Structure::dots,
+          .shape = {Eigen::Vector3f::UnitZ(), radius, radius, 3.9F, false},
+          .last = last,
+          .each_point = last};
 }
 
 }  // namespace crashreel::clouds

@@ -48,17 +48,21 @@ struct Neighbourhood {
   bool outlying = false;  ///< Its points are far sparser than the scan is there.
 };
 
-enum class Structure : std::uint8_t { surface, line, foliage, isolated };
+enum class Structure : std::uint8_t { surface, line, foliage, isolated, dots };
 
 /// How the eighths of a cube are drawn.
 struct Subdivision {
   Structure structure = Structure::isolated;
-  SplatShape shape{};   ///< Isolated points are sized by their own spread instead.
-  bool last = false;    ///< Smaller cubes would show gaps, and no more detail.
-  Ancestry ancestry{};  ///< Of the eighths.
+  SplatShape shape{};       ///< Isolated points are sized by their own spread instead.
+  bool last = false;        ///< Smaller cubes would show gaps, and no more detail.
+  Ancestry ancestry{};      ///< Of the eighths.
+  bool each_point = false;  ///< Each point has a splat of its own. It is then the last, too.
 };
 
 /// With `finest`, there are no smaller cubes to come.
 Subdivision subdivision_for(const Neighbourhood& around, bool finest);
+
+/// For a scan whose points are `spacing` metres apart, which is too sparse to show any surface.
+Subdivision as_dots(float spacing, float cube_size);
 
 }  // namespace crashreel::clouds

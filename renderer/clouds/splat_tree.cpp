@@ -21,6 +21,7 @@ constexpr double overhead_height = 4;
 constexpr float least_solid_density = 6;
 constexpr float outlying_share = 0.04F;
 constexpr float lone_point_radius = 0.015F;
+constexpr std::uint32_t most_separate_points = 16;
 
 using CubeIndex = std::array<int, 3>;
 
@@ -232,28 +233,57 @@ void share_cubes(const std::vector<Cube>& eighths, unsigned octant, NodeContent&
   }
 }
 
-std::array<NodeContent, 8> divide_content(const SortedPoints& points, const Ground& ground,
-                                          const ScanDensity& density, const NodeContent& content,
+// What every node of a tree is made from.
+struct TreeSource {
+  SortedPoints points;
+  ScanDensity density;
+  const Ground& ground;
+  float dot_spacing = 0;
+};
+
+Subdivision subdivision_of(const TreeSource& source, const DividedCubes& divided, const Cube& cube,
+                           std::size_t index, const Vec3& corner, int level) {
+  if (source.dot_spacing > 0) return as_dots(source.dot_spacing, cube_size_at(level));
+  Neighbourhood around = divided.around(index);
+  const Vec3 place = corner + (cube.centroid() * around.cube_size).cast<double>();
+  if (around.ancestry.near_line > 0 && around.kind != PointClass::vegetation)
+    around.overhead = place.z() > source.ground.height(in_plan(place)) + overhead_height;
+  around.outlying = around.density < least_solid_density &&
+                    around.density < outlying_share * source.density.at(in_plan(place));
+  return subdivision_for(around, level - 1 == finest_cube_level);
+}
+
+// A splat for each point of the eighth, where one for their mean would be far from them all.
+void hand_down_points(const SortedPoints& points, const Cube& eighth, int level,
+                      const Subdivision& subdivision, std::array<NodeContent, 8>& children) {
+  for (std::uint32_t point = eighth.run.begin; point < eighth.run.end; ++point) {
+    const PointRun run{point, point + 1};
+    const Cube single{eighth.index, run, points.summary(run, level)};
+    hand_down(
+        {single.centroid(), single.summary.color, shape_of(points, single, level, subdivision)},
+        true, children);
+  }
+}
+
+std::array<NodeContent, 8> divide_content(const TreeSource& source, const NodeContent& content,
                                           const Vec3& corner, int level) {
+  const SortedPoints& points = source.points;
   std::array<NodeContent, 8> children;
   for (const Splat& splat : content.last)
     hand_down({2 * splat.place, splat.color, splat.shape}, true, children);
   DividedCubes divided(points, content.cubes, level);
   for (std::size_t i = 0; i < content.cubes.size(); ++i) {
     if (!content.cubes[i].divides) continue;
-    Neighbourhood around = divided.around(i);
-    const auto place = [&]() -> Vec3 {
-      return corner + (content.cubes[i].centroid() * around.cube_size).cast<double>();
-    };
-    if (around.ancestry.near_line > 0 && around.kind != PointClass::vegetation)
-      around.overhead = place().z() > ground.height(in_plan(place())) + overhead_height;
-    around.outlying = around.density < least_solid_density &&
-                      around.density < outlying_share * density.at(in_plan(place()));
-    const Subdivision subdivision = subdivision_for(around, level - 1 == finest_cube_level);
+    const Subdivision subdivision =
+        subdivision_of(source, divided, content.cubes[i], i, corner, level);
     for (Cube& eighth : divided.eighths_of(i)) {
       const bool alone = subdivision.structure == Structure::isolated && eighth.run.size() == 1;
       eighth.ancestry = subdivision.ancestry;
       eighth.divides = !subdivision.last && !alone;
+      if (subdivision.each_point && eighth.run.size() <= most_separate_points) {
+        hand_down_points(points, eighth, level - 1, subdivision, children);
+        continue;
+      }
       hand_down({eighth.centroid(), eighth.summary.color,
                  shape_of(points, eighth, level - 1, subdivision)},
                 !eighth.divides, children);
@@ -265,22 +295,21 @@ std::array<NodeContent, 8> divide_content(const SortedPoints& points, const Grou
 }
 
 // `level` is that of its cubes.
-std::unique_ptr<const SplatNode> make_splat_node(const SortedPoints& points, const Ground& ground,
-                                                 const ScanDensity& density, NodeContent content,
+std::unique_ptr<const SplatNode> make_splat_node(const TreeSource& source, NodeContent content,
                                                  const Vec3& corner, int level) {
   if (content.dividing.empty() && content.last.empty()) return nullptr;
   auto node = std::make_unique<SplatNode>();
   node->corner = corner;
   node->size = cube_size_at(level + node_levels);
+  node->holds_dots = source.dot_spacing > 0;
   pack_splats(content, *node);
   if (content.dividing.empty()) return node;
   node->is_leaf = false;
-  std::array<NodeContent, 8> children =
-      divide_content(points, ground, density, content, corner, level);
+  std::array<NodeContent, 8> children = divide_content(source, content, corner, level);
   content = {};
   tbb::parallel_for(0U, 8U, [&](unsigned octant) {
     const Vec3 offset(octant & 1U, octant >> 1U & 1U, octant >> 2U);
-    node->children[octant] = make_splat_node(points, ground, density, std::move(children[octant]),
+    node->children[octant] = make_splat_node(source, std::move(children[octant]),
                                              corner + offset * (node->size / 2), level - 1);
   });
   for (const auto& child : node->children) {
@@ -293,12 +322,13 @@ std::unique_ptr<const SplatNode> make_splat_node(const SortedPoints& points, con
 
 std::unique_ptr<const SplatNode> make_splat_tree(const PartedPoints& points, const Ground& ground) {
   if (points.standing.empty()) return nullptr;
-  const SortedPoints sorted(points.standing);
+  const TreeSource source{SortedPoints(points.standing), ScanDensity(points), ground,
+                          static_cast<float>(points.dot_spacing)};
+  const SortedPoints& sorted = source.points;
   const int level = sorted.top_level();
   const Cube whole{{}, sorted.all(), sorted.summary(sorted.all(), level), true};
   const Splat splat{whole.centroid(), whole.summary.color, shape_of(sorted, whole, level, {})};
-  return make_splat_node(sorted, ground, ScanDensity(points), {{whole}, {splat}}, sorted.corner(),
-                         level);
+  return make_splat_node(source, {{whole}, {splat}}, sorted.corner(), level);
 }
 
 }  // namespace crashreel::clouds

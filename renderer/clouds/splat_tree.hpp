@@ -33,6 +33,8 @@ struct SplatNode {
   std::vector<std::int32_t> words{};
   std::array<std::unique_ptr<const SplatNode>, 8> children{};  ///< 1 for x, 2 for y and 4 for z.
   bool is_leaf = true;
+  /// Its splats only mark the points of a sparse scan, so they stay a few pixels wide when near.
+  bool holds_dots = false;
 };
 
 /// Of the standing points, or null if there are none. It takes time in proportion to their number,

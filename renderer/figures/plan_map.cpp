@@ -109,8 +109,8 @@ std::vector<Path> thinned(std::vector<Path> paths) {
   return paths;
 }
 
-/// The aerial photograph with the scans over it, turned to the page and lightened so that lines
-/// read over it.
+/// The aerial photograph with the scans over it, turned to the page. The ground is lightened so
+/// that lines read over it, and what stands on it much less so, since that may hide a view.
 Bitmap background_bitmap(const Site& site, const Eigen::Affine2d& to_page, const Box2& area) {
   const double zoom = std::min(site.clouds.empty() ? 2.5 : 4, 2500 / area.sizes().maxCoeff());
   const Eigen::Vector2i pixels = (area.sizes() * zoom).array().ceil().cast<int>();
@@ -126,14 +126,20 @@ Bitmap background_bitmap(const Site& site, const Eigen::Affine2d& to_page, const
     const Pixel seen = photo.row(static_cast<int>(at.y()))[static_cast<int>(at.x())];
     return seen >> 24U == 255 ? seen : 0xffffffffU;
   };
-  const auto image = std::make_shared<Image>(
-      site.clouds.empty() ? Image(size) : clouds::scan_from_above(site, to_site, size));
+  const auto over = [](Pixel premultiplied, Pixel under) {
+    return premultiplied + blend_pixels(0, under, 256 - (premultiplied >> 24U) * 256 / 255);
+  };
+  const clouds::PlanImages scans = site.clouds.empty()
+                                       ? clouds::PlanImages{Image(size), Image(size)}
+                                       : clouds::scan_from_above(site, to_site, size);
+  const auto image = std::make_shared<Image>(size);
   tbb::parallel_for(0, size.height, [&](int y) {
-    Pixel* const row = image->canvas().row(y);
     for (int x = 0; x < size.width; ++x) {
-      const Pixel seen = row[x] + blend_pixels(0, aerial_at(to_site * Vec2(x + 0.5, y + 0.5)),
-                                               256 - (row[x] >> 24U) * 256 / 255);
-      row[x] = 0xff808080U + ((seen >> 1U) & 0x7f7f7fU);
+      const Pixel ground =
+          over(scans.ground.row(y)[x], aerial_at(to_site * Vec2(x + 0.5, y + 0.5)));
+      const Pixel pale = 0xff808080U + ((ground >> 1U) & 0x7f7f7fU);
+      const Pixel standing = blend_pixels(0, scans.standing.row(y)[x], 208);
+      image->canvas().row(y)[x] = over(standing, pale) | 0xff000000U;
     }
   });
   return {image, area};

@@ -209,6 +209,51 @@ TEST(Splats, LeaveTheGapsInARailFenceAndBetweenSparseWires) {
   }
 }
 
+TEST(Splats, ShowEachPointOfAVerySparseScanAsADotThatHidesLittle) {
+  MadeScan scan;
+  for (int i = 0; i < 400; ++i) {
+    const Vec2 place = 30 * Vec2(i % 20 + scan.chance() / 2, std::floor(i / 20.0) - 10);
+    scan.points.push_back({at_height(place, i % 3 == 0 ? 8 : 0), scan_red});
+  }
+  const Studio studio(scan.site());
+  const View above{{-350, 0, 700}, 0, radians(-48), 0, 28, {}, {960, 540}};
+  const Image image = picture_of(studio, above);
+  for (const CloudPoint& point : scan.points)
+    ASSERT_GT(red_of(pixel_showing(image, above, point.place)), 150) << point.place.transpose();
+
+  // From 3 m below one point, against the sky.
+  View near = level_view(scan.points[219].place - Vec3(0, 0, 3));
+  near.elevation = radians(89);
+  const auto red = std::ranges::count_if(picture_of(studio, near).pixels, [](Pixel pixel) {
+    return red_of(pixel) > blue_of(pixel) + 60;
+  });
+  EXPECT_GT(red, 5);
+  EXPECT_LT(red, 30);
+}
+
+TEST(Splats, DoNotSwellATreeOrOpenARoofThatWasScannedFromTheAir) {
+  MadeScan scan;
+  const Vec3 crown(40, 12, 9);
+  while (scan.points.size() < 400) {
+    const Vec3 offset = Vec3::NullaryExpr([&] { return 10 * scan.chance() - 5; });
+    if (offset.norm() < 5) scan.points.push_back({crown + offset, scan_green});
+  }
+  scan.scatter({40, -20, 4}, {0, 16, 0}, {0, 0, 10}, 0.8, scan_red);
+  const View view = level_view({0, 0, 9});
+  const Image image = picture_of(Studio(scan.site()), view);
+  EXPECT_EQ(blue_pixels_in(image, view, 0, {40, -19, 5}, {40, -5, 13}), 0);
+  int inside = 0;
+  int covered = 0;
+  for_each_on_plane(image, view, 0, 40, [&](Pixel pixel, const Triple& place) {
+    const double distance = std::hypot(place[1] - crown.y(), place[2] - crown.z());
+    const bool green = green_of(pixel) > blue_of(pixel) + 80;
+    ASSERT_FALSE(green && distance > 6) << distance;
+    inside += distance < 4 ? 1 : 0;
+    covered += distance < 4 && green ? 1 : 0;
+  });
+  EXPECT_GT(covered, 0.75 * inside);
+}
+
 TEST(Splats, HideAndAreHiddenAsRaysFind) {
   // Panels of points stand before and behind a solid one, at x = 8.
   const std::vector<std::pair<Triple, Triple>> panels{{{6, -2, 0.3}, {6, -0.8, 3}},
@@ -351,15 +396,16 @@ TEST(ScanFromAbove, ShowsWallsAndRoofsButNoOverhangs) {
   for (const double turn : {0.0, 2.0}) {
     const Eigen::Affine2d to_site = Eigen::Translation2d(7, 5) * Eigen::Rotation2Dd(turn) *
                                     Eigen::Scaling(0.1, -0.05) * Eigen::Translation2d(-100, -200);
-    const Image image = clouds::scan_from_above(*site, to_site, {200, 400});
-    const auto at = [&](double x, double y) {
+    const auto [ground, standing] = clouds::scan_from_above(*site, to_site, {200, 400});
+    const auto at = [&](const Image& image, double x, double y) {
       const Vec2 pixel = to_site.inverse() * Vec2(x, y);
       return image.row(static_cast<int>(pixel.y()))[static_cast<int>(pixel.x())];
     };
-    EXPECT_NEAR(red_of(at(2.5, 2.5)), 128, 3);
-    EXPECT_EQ(at(7, 7), 0xff000000 | scan_red);
-    EXPECT_EQ(at(13.5, 2.5), 0xff000000 | scan_red);
-    EXPECT_EQ(at(13, 8), 0U);
+    EXPECT_NEAR(red_of(at(ground, 2.5, 2.5)), 128, 3);
+    EXPECT_EQ(at(standing, 2.5, 2.5), 0U);
+    EXPECT_EQ(at(standing, 7, 7), 0xff000000 | scan_red);
+    EXPECT_EQ(at(standing, 13.5, 2.5), 0xff000000 | scan_red);
+    EXPECT_EQ(at(ground, 13, 8) | at(standing, 13, 8), 0U);
   }
 }
 
