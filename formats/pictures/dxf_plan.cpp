@@ -8,6 +8,7 @@
 
 #include "crashreel/formats/pictures/content_digest.hpp"
 #include "crashreel/formats/pictures/provenance_reader.hpp"
+#include "crashreel/formats/terrain/dxf_units.hpp"
 #include "crashreel/renderer/drawing/clip.hpp"
 #include "crashreel/renderer/drawing/typesetting.hpp"
 
@@ -49,9 +50,7 @@ std::string cad_text(const std::string& text) {
 
 /// The value of $INSUNITS.
 int cad_unit_code(double unit) {
-  constexpr std::array<std::pair<double, int>, 4> codes{
-      {{0.0254, 1}, {0.3048, 2}, {1, 6}, {1200.0 / 3937, 21}}};
-  for (const auto& [metres, code] : codes) {
+  for (const auto& [code, metres] : dxf_units) {
     if (std::abs(unit / metres - 1) < 1e-8) return code;
   }
   return 0;

@@ -11,7 +11,7 @@
 #include "crashreel/formats/tables/number.hpp"
 #include "crashreel/formats/tables/text.hpp"
 #include "crashreel/formats/terrain/dxf_curves.hpp"
-#include "crashreel/formats/terrain/map_units.hpp"
+#include "crashreel/formats/terrain/dxf_units.hpp"
 #include "crashreel/formats/terrain/terrain_file.hpp"
 #include "crashreel/formats/terrain/words.hpp"
 
@@ -37,11 +37,10 @@ DxfGroup take_dxf_group(std::string_view& text, std::size_t line, const std::str
 }
 
 std::optional<double> unit_of_insunits(double code) {
-  static const std::map<double, double> units{{1, 0.0254},  {2, foot},        {4, 0.001},
-                                              {5, 0.01},    {6, 1},           {7, 1000},
-                                              {10, 0.9144}, {21, survey_foot}};
-  const auto found = units.find(code);
-  return found == units.end() ? std::nullopt : std::optional(found->second);
+  for (const auto& [listed, metres] : dxf_units) {
+    if (code == listed) return metres;
+  }
+  return {};
 }
 
 bool is_shaped_by_gdal(std::string_view kind) {

@@ -115,6 +115,11 @@ TEST(VectorFiles, MarkupAndBadBytesStayTextInSvg) {
   EXPECT_EQ(testing::run({"rsvg-convert", scratch.write("a.svg", svg)}).status, 0);
 }
 
+TEST(VectorFiles, DxfStatesMillimetresAndCentimetres) {
+  EXPECT_THAT(encode_dxf({}, 0.001, 1), HasSubstr("$INSUNITS\n70\n4\n"));
+  EXPECT_THAT(encode_dxf({}, 0.01, 1), HasSubstr("$INSUNITS\n70\n5\n"));
+}
+
 TEST(VectorFiles, ProvenanceComesBackWholeOrNotAtAll) {
   const std::string record =
       R"j({"crashreel":"<b> & /Keywords(c\\d)) ]]>","e":")j" + std::string(250, 'f') + "\"}";
