@@ -121,10 +121,8 @@ std::vector<std::vector<DeckEdge>> chained(const std::vector<DeckEdge>& edges) {
 }
 
 std::vector<Vec3> line_beside(std::span<const Vec3> line, double distance) {
-  std::vector<Vec2> plan;
-  std::ranges::transform(line, std::back_inserter(plan), in_plan);
   std::vector<Vec3> moved;
-  for (const Vec2& place : mitred_line(plan, distance)) {
+  for (const Vec2& place : mitred_line(plan_of_line(line), distance)) {
     moved.push_back(at_height(place, line[moved.size()].z()));
   }
   return moved;
@@ -226,9 +224,8 @@ void add_deck_paint(Bridges& bridges, const DeckSite& site, const RoadMarks& mar
     }
   }
   for (const PaintedShape& shape : marks.shapes_on_decks) {
-    Polygon plan;
     std::vector<Vec3> points = shape.outline;
-    std::ranges::transform(points, std::back_inserter(plan.outline), in_plan);
+    Polygon plan{plan_of_line(points)};
     if (signed_area(plan.outline) < 0) {
       std::ranges::reverse(plan.outline);
       std::ranges::reverse(points);

@@ -174,7 +174,7 @@ void span_crossings(RoadSurface& surface) {
   }
 }
 
-// A deck begins and ends across the whole width of its road, and an area is one or is not.
+// A deck begins and ends across the whole width of its road, and an area is a deck as a whole.
 void square_deck_ends(RoadCells& roads) {
   const std::vector<RoadCell>& cells = roads.surface.cells();
   const auto copy = [&](std::size_t from, std::size_t to) {
@@ -211,7 +211,7 @@ RoadCells cells_of(std::span<const RoadNetwork* const> networks) {
     const RoadNetwork corners = junction_corners(*network);
     for (const NetworkRoad& road : corners.roads) all.push_back(&road);
     corners_added |= !corners.roads.empty();
-    // Lesser heights in a network that has none of its own are the shapes of sidewalks.
+    // In a network that is draped on the ground, heights under 1 m are sidewalks, not bridges.
     const bool lifted = whole.max().z() > 1;
     for (std::size_t index = 0; index < all.size(); ++index) {
       const NetworkRoad& road = *all[index];

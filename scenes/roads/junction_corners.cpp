@@ -36,11 +36,14 @@ Vec3 middle_of_end(const Lane& lane, bool at_end) {
   return (end_of_edge(lane.left, at_end) + end_of_edge(lane.right, at_end)) / 2;
 }
 
+double width_of_end(const Lane& lane, bool at_end) {
+  return (end_of_edge(lane.left, at_end) - end_of_edge(lane.right, at_end)).norm();
+}
+
 std::optional<Mouth> mouth_of(const NetworkRoad& road, bool at_end) {
   std::vector<const Lane*> lanes;
   for (const Lane& lane : road.lanes) {
-    const double width = (end_of_edge(lane.left, at_end) - end_of_edge(lane.right, at_end)).norm();
-    if (lane.paving != Paving::verge && width > 0.01) lanes.push_back(&lane);
+    if (lane.paving != Paving::verge && width_of_end(lane, at_end) > 0.01) lanes.push_back(&lane);
   }
   if (!at_end) std::ranges::reverse(lanes);
   const auto side_of_lanes = [&](bool left) -> std::optional<MouthSide> {
@@ -107,9 +110,6 @@ NetworkRoad corners_between(std::vector<Mouth> mouths) {
 }  // namespace
 
 void continue_sidewalks(RoadNetwork& network) {
-  const auto width_of_end = [](const Lane& lane, bool at_end) {
-    return (end_of_edge(lane.left, at_end) - end_of_edge(lane.right, at_end)).norm();
-  };
   std::vector<const Lane*> sidewalks;
   std::vector<Lane*> unstated;
   std::vector<Box3> ends;

@@ -22,12 +22,6 @@ MarkLine without_repeats(MarkLine line) {
   return line;
 }
 
-std::vector<Vec2> plan_of_line(std::span<const Vec3> line) {
-  std::vector<Vec2> plan;
-  std::ranges::transform(line, std::back_inserter(plan), in_plan);
-  return plan;
-}
-
 std::vector<MarkLine> painted_stretches(const RoadMark& mark) {
   constexpr double shortest_period = 0.1;
   const MarkLine line = without_repeats(mark.points);
@@ -156,6 +150,12 @@ class MarkSorter {
 };
 
 }  // namespace
+
+std::vector<Vec2> plan_of_line(std::span<const Vec3> line) {
+  std::vector<Vec2> plan;
+  std::ranges::transform(line, std::back_inserter(plan), in_plan);
+  return plan;
+}
 
 Decal decal_of(const RoadMark& line) {
   const std::vector<Vec2> plan = plan_of_line(line.points);

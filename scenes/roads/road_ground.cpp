@@ -21,7 +21,7 @@ constexpr double side_slope = 0.5;
 constexpr double level_verge = 1;
 constexpr double ground_margin = 40;
 
-// The region's edges, each ending at its start.
+// The region's rings, simplified, each with its first point repeated at its end.
 std::vector<Ring> rings_of(const Region& region) {
   std::vector<Ring> rings;
   const auto add = [&](Ring ring) {
@@ -146,7 +146,7 @@ std::vector<InnerPoint> points_of_run(const RoadCells& roads, std::size_t run, c
     if (!cells[i].shapes_ground() || (i > 0 && !last && !step && is_level(i) && is_level(i - 1)))
       continue;
     std::vector<Vec2> places = key_places(cells[i], on_left, last);
-    // Near its ends, a lane needs more points to hold its own against the roads that it meets.
+    // Extra points near a lane's ends keep the roads that it meets from bending its surface.
     if (i < 3 || i + 3 >= cells.size()) places.push_back(in_plan(cells[i].middle()));
     for (const Vec2& place : places) {
       const NearestRim nearest = rim.nearest(place);
@@ -169,8 +169,8 @@ std::vector<InnerPoint> points_of_run(const RoadCells& roads, std::size_t run, c
   return points;
 }
 
-// Overlapping lanes seldom agree exactly, so their points are kept apart, lest they make steep
-// slivers.
+// Overlapping lanes seldom agree exactly, so points that would be close together are dropped. They
+// would make steep slivers.
 std::vector<Vec3> inner_points(const RoadCells& roads, const RimTree& rim) {
   std::vector<std::vector<InnerPoint>> each(roads.runs.size());
   tbb::parallel_for(std::size_t{0}, each.size(),
@@ -195,7 +195,7 @@ std::vector<Vec3> inner_points(const RoadCells& roads, const RimTree& rim) {
   return points;
 }
 
-// The land beside the roads.
+// The cuttings and embankments beside the roads.
 class Earthworks {
  public:
   Earthworks(const RimTree& rim, const RoadSurface& roads, const Ground* terrain)
@@ -233,7 +233,8 @@ class Earthworks {
     return roads_.meeting(column(place, reach)).empty() || height_at(place) == own;
   }
 
-  // Places that are closer together near the roads, wherever the land there is not level.
+  // Adds places at which to sample the land. They are closer together near the roads, wherever the
+  // land there is not level.
   void scatter(const Box2& box, std::span<const RimSegment> sides,
                std::vector<Vec2>& places) const {
     constexpr double finest = 3;
@@ -307,7 +308,8 @@ std::vector<Vec2> places_around(const Box2& box, int each_side) {
   return places;
 }
 
-// The survey's points, and the edges that it chose itself as far as the roads leave them alone.
+// Keeps the survey's points and edges wherever the earthworks leave the terrain as it was. The
+// places of its other points are added to `moved`, to be given new heights.
 void keep_survey(const Ground& terrain, const Earthworks& earthworks, std::vector<Vec2>& moved,
                  std::vector<Vec3>& points, std::vector<Breakline>& lines) {
   const Tin& tin = terrain.surface();
@@ -316,7 +318,7 @@ void keep_survey(const Ground& terrain, const Earthworks& earthworks, std::vecto
   for (std::uint32_t face = 0; face < terrain.surveyed_triangles(); ++face) {
     for (std::size_t corner = 0; corner < 3; ++corner) {
       used[tin.triangles[face][corner]] = 1;
-      if (tin.fills_hull || tin.neighbours[face][corner] < face) continue;
+      if (tin.neighbours[face][corner] < face) continue;
       edges.push_back({start_of(tin, {face, corner}), end_of(tin, {face, corner})});
     }
   }

@@ -20,16 +20,15 @@ inline constexpr double least_headroom = 2.2;
 
 /// A lane between two cross-sections, or a triangle of an area with its last corner repeated.
 struct RoadCell {
-  std::array<Vec3, 4> corners{
-      Vec3::Zero(), Vec3::Zero(), Vec3::Zero(),
-      Vec3::Zero()};  ///< Left, right, next right and next left, on its top.
+  /// Left, right, next right and next left, on its top.
+  std::array<Vec3, 4> corners{Vec3::Zero(), Vec3::Zero(), Vec3::Zero(), Vec3::Zero()};
   Paving paving = Paving::driving;
   double raised = 0;
   std::optional<Color> color{};
   std::uint32_t road = 0;  ///< Counted through all networks.
   bool in_junction = false;
-  bool made_up =
-      false;  ///< It rounds a junction's corner, and gives way to the network's own cells.
+  /// It rounds a junction's corner, and gives way to the network's own cells.
+  bool made_up = false;
   bool draped = false;  ///< Its heights are above the ground.
   bool deck = false;    ///< It is not part of the ground.
   bool spans = false;   ///< It is a deck with open space under it.

@@ -21,27 +21,27 @@ double facet_height(const Tin& tin, std::size_t face, const Vec2& place) {
          weights.dot(Vec3(height(0) - base, height(1) - base, height(2) - base)) / weights.sum();
 }
 
-std::vector<TinEdge> rim_of(const Tin& tin) {
+std::vector<TinEdge> rim_of(const Tin& tin, std::size_t faces) {
   std::vector<TinEdge> rim;
-  for (std::uint32_t face = 0; face < tin.triangles.size(); ++face) {
+  for (std::uint32_t face = 0; face < std::min(faces, tin.triangles.size()); ++face) {
     for (std::size_t corner = 0; corner < 3; ++corner) {
-      if (tin.neighbours[face][corner] == no_face) rim.push_back({face, corner});
+      if (tin.neighbours[face][corner] >= faces) rim.push_back({face, corner});
     }
   }
   return rim;
 }
 
-std::vector<RimLoop> rim_loops(const Tin& tin) {
+std::vector<RimLoop> rim_loops(const Tin& tin, std::size_t faces) {
   std::vector<RimLoop> loops;
   std::vector<bool> seen(3 * tin.triangles.size());
   const auto slot_of = [](TinEdge edge) { return 3 * std::size_t{edge.face} + edge.corner; };
-  for (TinEdge edge : rim_of(tin)) {
+  for (TinEdge edge : rim_of(tin, faces)) {
     if (!seen[slot_of(edge)]) loops.emplace_back();
     while (!seen[slot_of(edge)]) {
       seen[slot_of(edge)] = true;
       loops.back().push_back(edge);
       edge.corner = next_corner(edge.corner);
-      while (tin.neighbours[edge.face][edge.corner] != no_face) {
+      while (tin.neighbours[edge.face][edge.corner] < faces) {
         edge = edge_from(tin, tin.neighbours[edge.face][edge.corner], start_of(tin, edge));
       }
     }

@@ -48,12 +48,12 @@ inline Vec3 facet_normal(const Tin& tin, std::size_t face) {
 /// the triangle is.
 double facet_height(const Tin& tin, std::size_t face, const Vec2& place);
 
-/// The edges that have no triangle on their right.
-std::vector<TinEdge> rim_of(const Tin& tin);
+/// The edges that have no triangle on their right. Only the first `faces` triangles count.
+std::vector<TinEdge> rim_of(const Tin& tin, std::size_t faces = no_face);
 
 /// A closed chain of boundary edges, each starting where the one before ends. Holes run clockwise.
 using RimLoop = std::vector<TinEdge>;
-std::vector<RimLoop> rim_loops(const Tin& tin);
+std::vector<RimLoop> rim_loops(const Tin& tin, std::size_t faces = no_face);
 
 /// Removes the marked triangles. Their neighbours gain boundary edges, and no point is removed.
 void remove_faces(Tin& tin, const std::vector<bool>& marked);

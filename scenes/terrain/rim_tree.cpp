@@ -12,18 +12,19 @@ bool seems_small(double squared_size, const Vec3& centre, const Vec2& place) {
   return squared_size < 0.12 * (in_plan(centre) - place).squaredNorm();
 }
 
-Vec2 pull_of_point(const Vec3& centre, double length, const Vec2& place) {
+// The weighted height, and the weight.
+Vec2 weighted_point(const Vec3& centre, double length, const Vec2& place) {
   const double squared = (in_plan(centre) - place).squaredNorm();
   return Vec2(centre.z(), 1) * (length / (squared * squared + 1e-40));
 }
 
-Vec2 pull_of_segment(const Vec3& from, const Vec3& to, const Vec2& place) {
+Vec2 weighted_segment(const Vec3& from, const Vec3& to, const Vec2& place) {
   const Vec3 middle = (from + to) / 2;
   const double length = in_plan(to - from).norm();
   if (length < 1e-4 || seems_small(length * length, middle, place)) {
-    return pull_of_point(middle, length, place);
+    return weighted_point(middle, length, place);
   }
-  return pull_of_segment(from, middle, place) + pull_of_segment(middle, to, place);
+  return weighted_segment(from, middle, place) + weighted_segment(middle, to, place);
 }
 
 }  // namespace
@@ -80,23 +81,23 @@ NearestRim RimTree::nearest(const Vec2& place) const {
   return nearest;
 }
 
-Vec2 RimTree::height_and_weight(std::size_t node, const Vec2& place, double slight) const {
+Vec2 RimTree::height_and_weight(std::size_t node, const Vec2& place, double negligible) const {
   const Node& here = nodes_[node];
-  if (here.leaf != nullptr) return pull_of_segment(here.leaf->from, here.leaf->to, place);
+  if (here.leaf != nullptr) return weighted_segment(here.leaf->from, here.leaf->to, place);
   const double gap = here.box.squaredExteriorDistance(place);
-  if (here.length < slight * gap * gap ||
+  if (here.length < negligible * gap * gap ||
       seems_small(here.box.diagonal().squaredNorm(), here.centre, place)) {
-    return pull_of_point(here.centre, here.length, place);
+    return weighted_point(here.centre, here.length, place);
   }
-  return height_and_weight(2 * node, place, slight) +
-         height_and_weight(2 * node + 1, place, slight);
+  return height_and_weight(2 * node, place, negligible) +
+         height_and_weight(2 * node + 1, place, negligible);
 }
 
 double RimTree::blended_height(const Vec2& place, const NearestRim& nearest) const {
   // A part is also treated as a point when its weight is small compared with the nearest segment's.
-  const double slight =
+  const double negligible =
       0.03 * std::min(nearest.length, nearest.distance) / std::pow(nearest.distance, 4);
-  const Vec2 sums = height_and_weight(1, place, slight);
+  const Vec2 sums = height_and_weight(1, place, negligible);
   return sums.x() / sums.y();
 }
 

@@ -48,7 +48,8 @@ class RimTree {
 
   void build(std::size_t node, RimSegment* begin, RimSegment* end);
   void find_nearest(std::size_t node, const Vec2& place, NearestRim& nearest) const;
-  [[nodiscard]] Vec2 height_and_weight(std::size_t node, const Vec2& place, double slight) const;
+  [[nodiscard]] Vec2 height_and_weight(std::size_t node, const Vec2& place,
+                                       double negligible) const;
 
   std::vector<RimSegment> segments_;
   std::vector<Node> nodes_;

@@ -13,23 +13,10 @@ namespace {
 // Closed, with the survey on their left.
 std::vector<Ring> survey_outlines(const Ground& terrain) {
   const Tin& tin = terrain.surface();
-  const std::size_t surveyed = terrain.surveyed_triangles();
-  const auto on_rim = [&](TinEdge edge) {
-    return tin.neighbours[edge.face][edge.corner] >= surveyed;
-  };
-  std::vector<bool> done(3 * surveyed);
   std::vector<Ring> outlines;
-  for (std::size_t first = 0; first < done.size(); ++first) {
-    TinEdge edge{static_cast<std::uint32_t>(first / 3), first % 3};
-    if (!on_rim(edge) || done[first]) continue;
-    Ring& ring = outlines.emplace_back(Ring{in_plan(tin.points[start_of(tin, edge)])});
-    while (!done[std::size_t{3} * edge.face + edge.corner]) {
-      done[std::size_t{3} * edge.face + edge.corner] = true;
-      const std::uint32_t end = end_of(tin, edge);
-      ring.push_back(in_plan(tin.points[end]));
-      edge.corner = next_corner(edge.corner);
-      while (!on_rim(edge)) edge = edge_from(tin, tin.neighbours[edge.face][edge.corner], end);
-    }
+  for (const RimLoop& loop : rim_loops(tin, terrain.surveyed_triangles())) {
+    Ring& ring = outlines.emplace_back(Ring{in_plan(tin.points[start_of(tin, loop.front())])});
+    for (const TinEdge edge : loop) ring.push_back(in_plan(tin.points[end_of(tin, edge)]));
   }
   return outlines;
 }
