@@ -69,6 +69,11 @@ struct Surroundings {
 std::vector<Surroundings> surroundings_in(const Tin& tin) {
   std::vector<Surroundings> around(tin.points.size());
   for (std::size_t face = 0; face < tin.triangles.size(); ++face) {
+    // The points are in the file's order, and so may be anywhere in memory.
+    for (const std::uint32_t ahead : tin.triangles[std::min(face + 16, tin.triangles.size() - 1)]) {
+      __builtin_prefetch(&tin.points[ahead]);
+      __builtin_prefetch(&around[ahead]);
+    }
     for (std::size_t corner = 0; corner < 3; ++corner) {
       const std::uint32_t from = tin.triangles[face][corner];
       const std::uint32_t to = tin.triangles[face][(corner + 1) % 3];
