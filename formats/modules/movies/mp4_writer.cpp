@@ -32,6 +32,15 @@ int x264_threads() {
   return static_cast<int>(std::clamp(sysconf(_SC_NPROCESSORS_CONF) * 3 / 2, 2L, 8L));
 }
 
+// x264 otherwise spends a fifth of its time choosing these, and in a drawn picture's smooth motion
+// it nearly always chooses the same. It still puts in its own key frames.
+AVPictureType frame_type(std::int64_t index) {
+  constexpr int key_interval = 250;
+  constexpr int b_frames = 3;
+  if (index % key_interval == 0) return AV_PICTURE_TYPE_NONE;
+  return index % key_interval % (b_frames + 1) == 0 ? AV_PICTURE_TYPE_P : AV_PICTURE_TYPE_B;
+}
+
 // Owns a libav object, whose function for freeing takes the address of its pointer.
 template <class Object>
 std::shared_ptr<Object> owned(Object* object, void (*release)(Object**)) {
@@ -46,7 +55,7 @@ void close_container(AVFormatContext** container) {
 
 class Mp4Writer final : public MovieWriter {
  public:
-  Mp4Writer(const OutputFile& file, const MovieFormat& format) : file_(file), size_(format.size) {
+  Mp4Writer(const OutputFile& file, const MovieFormat& format) : file_(file), size_(format.size), sets_frame_types_(format.quality == Quality::standard) {
     av_log_set_level(AV_LOG_QUIET);
     open_encoder(format);
     open_container(format);
@@ -58,6 +67,7 @@ class Mp4Writer final : public MovieWriter {
     frame->width = size_.width;
     frame->height = size_.height;
     frame->pts = frames_++;
+    if (sets_frame_types_) frame->pict_type = frame_type(frame->pts);
     for (std::size_t plane = 0; plane < image.planes.size(); ++plane) {
       frame->data[plane] = const_cast<std::uint8_t*>(image.planes[plane].data());
       frame->linesize[plane] = plane == 0 ? size_.width : size_.width / 2;
@@ -146,6 +156,7 @@ class Mp4Writer final : public MovieWriter {
 
   const OutputFile& file_;
   Size size_;
+  bool sets_frame_types_;
   std::shared_ptr<AVCodecContext> encoder_;
   std::shared_ptr<AVFormatContext> container_;
   AVStream* stream_ = nullptr;
