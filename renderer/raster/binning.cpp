@@ -96,17 +96,28 @@ void paint_tiles(const Frame& frame, const Projector& projector, const GroundPai
 
     StencilCursor decals(paint.decals, in_plan(projector.eye));
     StencilCursor marks(paint.marks, in_plan(projector.eye));
-    Tile tile{.top = top, .decals = &decals, .marks = &marks};
-    for (std::size_t column = 0; column < columns; ++column, tile.left += tile_width) {
-      if (column + 1 < columns) {
-        prefetch(tile_ground[column + 1]);
-        prefetch(tile_objects[column + 1]);
-      }
-      tile.ground = tile_ground[column];
-      tile.objects = tile_objects[column];
+    std::vector<Tile> tiles(columns);
+    for (std::size_t column = 0; column < columns; ++column) {
+      tiles[column] = {static_cast<int>(column) * tile_width,
+                       top,
+                       tile_ground[column],
+                       tile_objects[column],
+                       &decals,
+                       &marks};
+    }
+    Strip strip;
+    for (std::size_t column = 0; column < columns; ++column, --strip.tiles) {
+      if (strip.tiles == 0) strip = try_strip(frame, std::span(tiles).subspan(column), rows);
+      const Tile& tile = tiles[column];
       const int width = std::min(tile_width, rows.size.width - tile.left);
       const Canvas part = rows.part(tile.left, 0, {width, rows.size.height});
-      cache != nullptr ? cache->paint(frame, tile, part) : paint_tile(frame, tile, part);
+      if (!strip.painted) {
+        if (column + 1 < columns) {
+          prefetch(tile_ground[column + 1]);
+          prefetch(tile_objects[column + 1]);
+        }
+        cache != nullptr ? cache->paint(frame, tile, part) : paint_tile(frame, tile, part);
+      }
       add_halos(frame.lamps->glare, tile, part);
     }
   };

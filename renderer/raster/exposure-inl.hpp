@@ -88,7 +88,8 @@ HWY_INLINE Colors with_glow(const Lighting& lighting, const Colors& clear, Float
                             Floats low) {
   Floats wide = all(0.5F) + all(0.5F) * sunward;
   for (int squarings = 0; squarings < 3; ++squarings) wide = wide * wide;
-  Floats narrow = wide;
+  // The floor keeps its powers clear of subnormal numbers, which are slow.
+  Floats narrow = hn::Max(wide, all(0.02F));
   for (int squarings = 0; squarings < 4; ++squarings) narrow = narrow * narrow;
   return clear + scaled(all(lighting.afterglow), wide * low) +
          scaled(all(lighting.aureole), narrow);

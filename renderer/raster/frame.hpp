@@ -203,4 +203,14 @@ struct Tile {
 /// The canvas is the tile's own part of the picture.
 void paint_tile(const Frame& frame, const Tile& tile, const Canvas& canvas);
 
+/// The first few of a band's tiles, and whether they were painted.
+struct Strip {
+  std::size_t tiles = 0;
+  bool painted = false;
+};
+
+/// Paints the first few tiles together if they show only plain ground, which is about as quick as
+/// copying them from a cache. `rows` is the whole band.
+Strip try_strip(const Frame& frame, std::span<const Tile> tiles, const Canvas& rows);
+
 }  // namespace crashreel::raster

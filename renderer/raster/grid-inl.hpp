@@ -12,22 +12,31 @@
 HWY_BEFORE_NAMESPACE();
 namespace crashreel::raster::HWY_NAMESPACE {
 
-/// Buffers hold the points row after row.
+/// Buffers hold the points row after row, and one tile's after another's.
 struct Grid {
   int column_bits = 5;
   int rows = tile_height;
   int column_step = subpixels;
   int row_step = subpixels;
+  int tiles = 1;  ///< Side by side.
 
   [[nodiscard]] constexpr int columns() const { return 1 << column_bits; }
-  [[nodiscard]] constexpr int points() const { return rows * columns(); }
+  [[nodiscard]] constexpr int tile_points() const { return rows * columns(); }
+  [[nodiscard]] constexpr int points() const { return tiles * tile_points(); }
 
-  /// In subpixels from the middle of the tile's first pixel.
+  /// In subpixels from the middle of the first tile's first pixel.
   [[nodiscard]] HWY_INLINE Ints x(int point) const {
-    return (counting_from(point) & all(columns() - 1)) * all(column_step);
+    const int tile = point / tile_points();
+    return (within_tile(point) & all(columns() - 1)) * all(column_step) +
+           all(tile * tile_width * subpixels);
   }
   [[nodiscard]] HWY_INLINE Ints y(int point) const {
-    return hn::ShiftRightSame(counting_from(point), column_bits) * all(row_step);
+    return hn::ShiftRightSame(within_tile(point), column_bits) * all(row_step);
+  }
+
+  // Masked so that the compiler can see that it is constant where one vector holds a tile.
+  [[nodiscard]] HWY_INLINE Ints within_tile(int point) const {
+    return counting_from(point & (tile_points() - lanes));
   }
 };
 
@@ -72,23 +81,65 @@ class Widener {
 };
 
 /// Calls `emit(point, value)` for each vector of a grid that has every row, with values blended
-/// from a sparse buffer.
+/// from one tile of a sparse buffer.
 template <const Grid& grid = pixel_grid, class Sparse, class Emit>
-HWY_INLINE void fill_in(const Sparse& sparse, const Emit& emit) {
+HWY_INLINE void fill_in(const Sparse& sparse, const Emit& emit, int tile = 0) {
   constexpr int columns = grid.columns();
   constexpr int step = sparse_grid.row_step / subpixels;
   HWY_UNROLL(2)
   for (int column = 0; column < columns; column += lanes) {
     const Widener widened(sparse_grid, column, grid);
-    auto above = widened(sparse, 0);
+    auto above = widened(sparse, tile * sparse_grid.rows);
     emit(column, above);
     HWY_UNROLL(3)
     for (int row = 1; row < sparse_grid.rows; ++row) {
-      const auto below = widened(sparse, row);
+      const auto below = widened(sparse, tile * sparse_grid.rows + row);
       HWY_UNROLL(5)
       for (int down = 1; down <= step; ++down) {
         emit(((row - 1) * step + down) * columns + column,
              blend(above, below, all(static_cast<float>(down) / step)));
+      }
+      above = below;
+    }
+  }
+}
+
+/// As `fill_in`, from finished levels to pixels. It steps down the columns in fixed point, with two
+/// parts of the colour in each word, which takes a third of the instructions.
+template <class Put>
+HWY_INLINE void fill_in_pixels(const ColorBuffer& levels, const Put& put, int tile = 0) {
+  constexpr int step = sparse_grid.row_step / subpixels;
+  constexpr float unit = 256;
+  struct Words {
+    Ints red_blue;
+    Ints alpha_green;
+  };
+  const auto in_words = [](const Colors& colors, float gain) HWY_ATTR {
+    const Colors fixed = scaled(colors, all(gain));
+    return Words{hn::ShiftLeft<16>(hn::NearestInt(fixed.red)) + hn::NearestInt(fixed.blue),
+                 hn::NearestInt(fixed.green)};
+  };
+  HWY_UNROLL(2)
+  for (int column = 0; column < tile_width; column += lanes) {
+    const Widener widened(sparse_grid, column);
+    Colors above = widened(levels, tile * sparse_grid.rows);
+    // Half a level is added, so that dropping the fraction rounds.
+    Words sum = in_words(above, unit);
+    sum = {sum.red_blue + all(0x00800080), sum.alpha_green + all(opaque + 0x80)};
+    const auto put_row = [&](int row) HWY_ATTR {
+      const Ints outer = all(0x00ff00ff);
+      put(row * tile_width + column,
+          (hn::ShiftRight<8>(sum.red_blue) & outer) | hn::AndNot(outer, sum.alpha_green));
+    };
+    put_row(0);
+    HWY_UNROLL(3)
+    for (int row = 1; row < sparse_grid.rows; ++row) {
+      const Colors below = widened(levels, tile * sparse_grid.rows + row);
+      const Words rise = in_words(below - above, unit / step);
+      HWY_UNROLL(5)
+      for (int down = 1; down <= step; ++down) {
+        sum = {sum.red_blue + rise.red_blue, sum.alpha_green + rise.alpha_green};
+        put_row((row - 1) * step + down);
       }
       above = below;
     }

@@ -150,34 +150,6 @@ HWY_INLINE Colors textured(const Colors& levels, Floats change) {
   return {hn::Min(shown.red, top), hn::Min(shown.green, top), hn::Min(shown.blue, top)};
 }
 
-/// Blends a tile with no detail from its finished levels on the sparse grid, and gives it the fine
-/// texture that `color_ground` left out. Calls `put(pixel, pixels)` for each vector.
-template <class Put>
-HWY_INLINE void fill_in_ground(const Frame& frame, const TilePaint& paint,
-                               const GroundPattern& sparse, const ColorBuffer& levels,
-                               const Put& put) {
-  SurfaceKind kind = frame.ground_look.surface;
-  float strength = 1;
-  for (const Coats* found : {&paint.decals, &paint.marks}) {
-    for (const Coat& coat : found->coats) {
-      if (coat.covers_all()) kind = coat.surface;
-      strength = coat.covers_all() ? 1 : strength * (1 - coat.opacity);
-    }
-  }
-  const SurfaceTexture* const texture = sparse.is_textured() ? texture_of(kind) : nullptr;
-  if (texture == nullptr) {
-    return fill_in(levels,
-                   [&](int pixel, const Colors& own) HWY_ATTR { put(pixel, packed_levels(own)); });
-  }
-  GroundPattern pattern;
-  widen_texels(sparse, pattern);
-  TileBuffer<float> change;
-  find_texture(*texture, pattern, change);
-  fill_in(levels, [&](int pixel, const Colors& own) HWY_ATTR {
-    put(pixel, packed_levels(textured(own, change[pixel] * all(strength))));
-  });
-}
-
 }  // namespace crashreel::raster::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

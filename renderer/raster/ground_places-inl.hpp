@@ -35,8 +35,9 @@ struct GroundPlaces {
   HWY_INLINE Points operator[](int point) const { return {x[point], y[point], z[point]}; }
 };
 
-inline Float2 heading_of(const Frame& frame, const Tile& tile) {
-  const Float3 sight = frame.sight_at(tile.left + tile_width / 2, tile.top + tile_height / 2);
+inline Float2 heading_of(const Frame& frame, const Tile& tile, int tiles) {
+  const Float3 sight =
+      frame.sight_at(tile.left + tiles * tile_width / 2, tile.top + tile_height / 2);
   const float length = std::sqrt(sight[0] * sight[0] + sight[1] * sight[1]);
   return length > 1e-6F ? Float2{sight[0] / length, sight[1] / length} : Float2{1, 0};
 }
@@ -45,7 +46,7 @@ inline Float2 heading_of(const Frame& frame, const Tile& tile) {
 HWY_INLINE void locate_ground(const Frame& frame, const Tile& tile, const Grid grid,
                               bool with_shapes, const GroundHits& hits, GroundPlaces& places) {
   places.points = grid.points();
-  places.heading = heading_of(frame, tile);
+  places.heading = heading_of(frame, tile, grid.tiles);
   const Floats cosine = all(places.heading[0]);
   const Floats sine = all(places.heading[1]);
   const Floats left = all(static_cast<float>(tile.left));

@@ -101,22 +101,28 @@ inline bool scan_ground(const Frame& frame, const Tile& tile, Sample sample, Gro
   return hits.all_ground(tile_pixels);
 }
 
-/// The same at the points of the sparse grid.
-inline bool scan_sparse_ground(const Frame& frame, const Tile& tile, GroundHits& hits) {
-  hits.clear(sparse_grid.points());
-  for (const GroundPrimitive* primitive : tile.ground) {
-    const Edges origin = edges_at_origin(*primitive, tile, {});
-    const Floats left = all(static_cast<float>(tile.left - primitive->left));
-    const Floats top = all(static_cast<float>(tile.top - primitive->top));
-    HWY_UNROLL(2)
-    for (int point = 0; point < sparse_grid.points(); point += lanes) {
-      const Ints x = sparse_grid.x(point);
-      const Ints y = sparse_grid.y(point);
-      meet_ground(frame, *primitive, origin + edge_steps(*primitive, x, y), left + in_pixels(x),
-                  top + in_pixels(y), point, hits);
+/// The same at the points of the sparse grid, for tiles that lie side by side.
+HWY_INLINE bool scan_sparse_ground(const Frame& frame, std::span<const Tile> tiles,
+                                   GroundHits& hits) {
+  const int points = static_cast<int>(tiles.size()) * sparse_grid.points();
+  hits.clear(points);
+  int first = 0;
+  for (const Tile& tile : tiles) {
+    for (const GroundPrimitive* primitive : tile.ground) {
+      const Edges origin = edges_at_origin(*primitive, tile, {});
+      const Floats left = all(static_cast<float>(tile.left - primitive->left));
+      const Floats top = all(static_cast<float>(tile.top - primitive->top));
+      HWY_UNROLL(2)
+      for (int point = 0; point < sparse_grid.points(); point += lanes) {
+        const Ints x = sparse_grid.x(point);
+        const Ints y = sparse_grid.y(point);
+        meet_ground(frame, *primitive, origin + edge_steps(*primitive, x, y), left + in_pixels(x),
+                    top + in_pixels(y), first + point, hits);
+      }
     }
+    first += sparse_grid.points();
   }
-  return hits.all_ground(sparse_grid.points());
+  return hits.all_ground(points);
 }
 
 /// Whether the ground's depth leaps between two rows, by more than its slope accounts for.

@@ -83,15 +83,15 @@ inline void find_mottle(const GroundLook& look, const GroundPlaces& places,
   }
 }
 
-inline void find_pattern(const Frame& frame, const GroundHits& hits, const GroundPlaces& places,
-                         GroundPattern& pattern) {
+/// All but the mottle, for the points from `first` up to `end`, which the pattern counts from 0.
+inline void find_texels(const Frame& frame, const GroundHits& hits, const GroundPlaces& places,
+                        int first, int end, GroundPattern& pattern) {
   const Lattice& texels = frame.ground_look.texels;
-  find_mottle(frame.ground_look, places, pattern.mottle);
   const Floats flat = all(float{surface_levels});
   Floats finest = flat;
   Floats coarsest = all(0.0F);
   bool wide_texels = true;
-  for (int point = 0; point < places.points; point += lanes) {
+  for (int point = first; point < end; point += lanes) {
     // A float's bits are close enough to its logarithm.
     const Floats span =
         hn::Max(places.reach[point] * all(1.5F * texels.cells_per_metre), all(1.0F));
@@ -111,14 +111,27 @@ inline void find_pattern(const Frame& frame, const GroundHits& hits, const Groun
                               places.y_right[point] * places.y_right[point];
     wide_texels &=
         hn::AllTrue(floats, places.reach[point] * places.reach[point] > step_right * all(2.2F));
-    pattern.level.set(point, level);
+    pattern.level.set(point - first, level);
     const auto [x, y] = on_lattice(texels, places.x[point], places.y[point]);
-    pattern.texel_x.set(point, x);
-    pattern.texel_y.set(point, y);
+    pattern.texel_x.set(point - first, x);
+    pattern.texel_y.set(point - first, y);
   }
   pattern.wide_texels = wide_texels;
   pattern.finest = least(finest);
   pattern.coarsest = most(coarsest);
+}
+
+inline void find_pattern(const Frame& frame, const GroundHits& hits, const GroundPlaces& places,
+                         GroundPattern& pattern) {
+  find_mottle(frame.ground_look, places, pattern.mottle);
+  find_texels(frame, hits, places, 0, places.points, pattern);
+}
+
+/// False only if a box is wholly beyond the range of fine texture.
+inline bool may_be_textured(const GroundLook& look, const PlaceBox& box) {
+  const float x = std::max({box.low[0], -box.high[0], 0.0F});
+  const float y = std::max({box.low[1], -box.high[1], 0.0F});
+  return x * x + y * y < look.texture_range * look.texture_range;
 }
 
 template <const Grid& grid = pixel_grid>

@@ -80,6 +80,9 @@ struct Colors {
   HWY_INLINE Colors operator+(const Colors& other) const {
     return {red + other.red, green + other.green, blue + other.blue};
   }
+  HWY_INLINE Colors operator-(const Colors& other) const {
+    return {red - other.red, green - other.green, blue - other.blue};
+  }
   HWY_INLINE Colors operator*(const Colors& other) const {
     return {red * other.red, green * other.green, blue * other.blue};
   }

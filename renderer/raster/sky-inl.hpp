@@ -67,8 +67,7 @@ inline void paint_sky(const Frame& frame, const Tile& tile, PixelBuffer& pixels)
                     all(static_cast<float>(tile.top)) + in_pixels(sparse_grid.y(point)));
     levels.set(point, sky_levels(sky_toward(frame.lighting, toward)));
   }
-  fill_in(levels,
-          [&](int pixel, const Colors& sky) HWY_ATTR { pixels.set(pixel, packed_levels(sky)); });
+  fill_in_pixels(levels, [&](int pixel, Ints sky) HWY_ATTR { pixels.set(pixel, sky); });
 }
 
 }  // namespace crashreel::raster::HWY_NAMESPACE

@@ -148,6 +148,21 @@ void paint_one_tile(const Frame& frame, const Tile& tile, const Canvas& canvas) 
   });
 }
 
+Strip try_first_strip(const Frame& frame, std::span<const Tile> tiles, const Canvas& rows) {
+  constexpr std::size_t longest = 6;
+  const auto may_join = [&](const Tile& tile) {
+    return tile.objects.empty() && tile.left + tile_width <= rows.size.width &&
+           may_be_unbroken(frame, tile) && is_lit_smoothly(frame, tile) &&
+           splats_of(frame, tile) == nullptr;
+  };
+  if (frame.aerial != nullptr || rows.size.height < tile_height) return {tiles.size(), false};
+  tiles = tiles.first(std::min(tiles.size(), longest));
+  tiles = {tiles.begin(), std::ranges::find_if_not(tiles, may_join)};
+  if (tiles.size() < 2) return {1, false};
+  const Size size{static_cast<int>(tiles.size()) * tile_width, tile_height};
+  return {tiles.size(), paint_plain_strip(frame, tiles, rows.part(tiles.front().left, 0, size))};
+}
+
 }  // namespace crashreel::raster::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -155,6 +170,11 @@ HWY_AFTER_NAMESPACE();
 namespace crashreel::raster {
 
 HWY_EXPORT(paint_one_tile);
+HWY_EXPORT(try_first_strip);
+
+Strip try_strip(const Frame& frame, std::span<const Tile> tiles, const Canvas& rows) {
+  return HWY_DYNAMIC_DISPATCH(try_first_strip)(frame, tiles, rows);
+}
 
 void paint_tile(const Frame& frame, const Tile& tile, const Canvas& canvas) {
   HWY_DYNAMIC_DISPATCH(paint_one_tile)(frame, tile, canvas);

@@ -55,7 +55,8 @@ void close_container(AVFormatContext** container) {
 
 class Mp4Writer final : public MovieWriter {
  public:
-  Mp4Writer(const OutputFile& file, const MovieFormat& format) : file_(file), size_(format.size), sets_frame_types_(format.quality == Quality::standard) {
+  Mp4Writer(const OutputFile& file, const MovieFormat& format)
+      : file_(file), size_(format.size), sets_frame_types_(format.quality == Quality::standard) {
     av_log_set_level(AV_LOG_QUIET);
     open_encoder(format);
     open_container(format);
