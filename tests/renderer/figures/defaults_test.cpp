@@ -32,9 +32,11 @@ TEST(DefaultFigure, AJumpsSequenceHasEveryWheelWellOffTheGround) {
 }
 
 TEST(DefaultFigure, FramesHoldBothVehiclesOfACollisionWhole) {
-  // With this aim, the pickup comes to rest partly out of the camera's own frame.
+  // From here, the pickup comes to rest partly out of the camera's own frame.
   const Deck deck = load_deck({testing::project_file("examples/decks/junction.toml")},
-                              {{"camera.witness.look_at", "-4,-3,0"}});
+                              {{"camera.witness.at", "22,-20,9"},
+                               {"camera.witness.look_at", "-4,-3,0"},
+                               {"camera.witness.focal", "28"}});
   const Studio studio(deck.scene.site);
   FigureContext context({deck.scene, studio, deck.cameras});
   const CameraSpec& witness = deck.cameras.front();
