@@ -9,6 +9,7 @@
 #include "crashreel/renderer/cameras/framing.hpp"
 #include "crashreel/renderer/cameras/viewpoint.hpp"
 #include "crashreel/renderer/cameras/visibility.hpp"
+#include "crashreel/scenes/clouds/cloud.hpp"
 #include "crashreel/scenes/terrain/aerial_extent.hpp"
 
 namespace crashreel {
@@ -90,6 +91,14 @@ std::vector<Vec3> site_points(const Site& site) {
   for (const Zone& zone : site.zones) add_ring(zone.polygon.outline);
   if ((site.ground_shown && !site.ground_from_roads) || points.empty()) {
     add_box_corners(site.ground.bounds(), points);
+  }
+  for (const auto& cloud : site.clouds) {
+    // A few stray points in the air are no part of what stands there.
+    const auto top = [](const CloudBlock& block) {
+      return block.size() < 8 ? -HUGE_VAL : block.bounds.max().z();
+    };
+    const auto highest = std::ranges::max_element(cloud->blocks(), {}, top);
+    if (cloud->size() > 0 && top(*highest) > -HUGE_VAL) add_box_corners(highest->bounds, points);
   }
   if (site.aerial && points.empty()) {
     const Box2 shown = extent_of(*site.aerial);
