@@ -23,6 +23,12 @@ std::vector<std::array<Direction, 3>> ground_normals(const Site& site) {
   if (!tin.has_curbs) return corner_normals(tin.points, tin.triangles, crease_angle_of(site));
   // A triangle counts by its width, so that a kerb's thin face cannot tint the road beside it.
   std::vector<Vec3> sums(tin.points.size(), Vec3(0, 0, 1e-12));
+  // At a road's edge, the road takes no light from a bank beside it or under a bridge. Among a
+  // survey's breaklines, a road's edges cannot be told.
+  std::vector<Vec3> road_sums = sums;
+  std::vector<bool> on_edge(tin.points.size());
+  for (const auto& [from, to] : tin.breaks) on_edge[from] = on_edge[to] = site.ground_from_roads;
+  const auto may_be_road = [](const Vec3& normal) { return normal.z() > 0.985; };  // Under 10°.
   for (const Triangle& triangle : tin.triangles) {
     const Vec3 normal = area_normal(tin.points, triangle);
     double longest = 1e-9;
@@ -31,7 +37,11 @@ std::vector<std::array<Direction, 3>> ground_normals(const Site& site) {
       longest = std::max(longest, side.norm());
     }
     const double weight = std::pow(std::min(normal.z() / longest, 1.0), 2);
-    for (const std::uint32_t point : triangle) sums[point] += weight * normal.normalized();
+    const Vec3 unit = normal.normalized();
+    for (const std::uint32_t point : triangle) {
+      sums[point] += weight * unit;
+      if (may_be_road(unit)) road_sums[point] += weight * unit;
+    }
   }
   const double least_cosine = std::cos(radians(site.ground_from_roads ? 30 : 22));
   std::vector<std::array<Direction, 3>> normals;
@@ -39,7 +49,8 @@ std::vector<std::array<Direction, 3>> ground_normals(const Site& site) {
     const Vec3 own = area_normal(tin.points, triangle).normalized();
     std::array<Direction, 3>& corners = normals.emplace_back();
     for (std::size_t i = 0; i < 3; ++i) {
-      const Vec3 smooth = sums[triangle[i]].normalized();
+      const bool road_edge = on_edge[triangle[i]] && may_be_road(own);
+      const Vec3 smooth = (road_edge ? road_sums : sums)[triangle[i]].normalized();
       corners[i] = (smooth.dot(own) > least_cosine ? smooth : own).cast<float>();
     }
   }

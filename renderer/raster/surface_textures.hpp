@@ -6,12 +6,10 @@
 #include <cstdint>
 #include <vector>
 
-#include "crashreel/scenes/geometry/mesh.hpp"
+#include "crashreel/scenes/roads/surface_grain.hpp"
 
 namespace crashreel::raster {
 
-inline constexpr int surface_side_bits = 9;
-inline constexpr double surface_texel = 0.008;  ///< In metres, at the finest level.
 /// Past the last level a texture is flat, so distant ground pays nothing for it.
 inline constexpr int surface_levels = 5;
 

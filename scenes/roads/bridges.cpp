@@ -9,6 +9,8 @@
 #include <utility>
 
 #include "crashreel/scenes/geometry/simplify.hpp"
+#include "crashreel/scenes/geometry/texture.hpp"
+#include "crashreel/scenes/roads/surface_grain.hpp"
 #include "crashreel/scenes/roadside/extrusion.hpp"
 #include "crashreel/scenes/roadside/plan_paths.hpp"
 
@@ -91,6 +93,37 @@ void add_deck_cell(Mesh& mesh, std::vector<DeckEdge>& edges, const DeckSite& sit
     }
   }
 }
+
+// The asphalt of lanes and shoulders, with the grain that it has on the ground.
+class DeckAsphalt {
+ public:
+  DeckAsphalt() {
+    const SurfaceGrain grain = grain_of(SurfaceKind::asphalt);
+    for (const Paving paving : pavings_)
+      textures_.push_back(std::make_shared<Texture>(grain_texture(grain, paving_color(paving))));
+  }
+
+  void lay_on(Mesh& mesh, const Vec3& origin) const {
+    mesh.textures = textures_;
+    for (Material& material : mesh.materials) {
+      for (std::uint16_t i = 0; i < std::ssize(pavings_); ++i) {
+        if (material.color == paving_color(pavings_[i])) material.texture = i;
+      }
+    }
+    // The grain is fixed to the map, so that decks which overlap agree.
+    constexpr double period = surface_side * surface_texel;
+    const Vec2 start(std::fmod(origin.x(), period), std::fmod(origin.y(), period));
+    const auto at = [&](std::uint32_t point) -> Eigen::Vector2f {
+      return ((start + in_plan(mesh.points[point])) / period).cast<float>();
+    };
+    for (const auto& [a, b, c] : mesh.triangles)
+      mesh.texture_coordinates.push_back({at(a), at(b), at(c)});
+  }
+
+ private:
+  static constexpr std::array pavings_{Paving::driving, Paving::shoulder};
+  std::vector<std::shared_ptr<const Texture>> textures_;
+};
 
 std::vector<std::vector<DeckEdge>> chained(const std::vector<DeckEdge>& edges) {
   using Key = std::array<long long, 3>;
@@ -255,10 +288,12 @@ Bridges bridges_of(const RoadCells& roads, const RoadMarks& marks, const Ground&
   }
   std::vector<std::vector<DeckEdge>> edges(of_roads.size());
   bridges.decks.resize(of_roads.size());
+  const DeckAsphalt asphalt;
   tbb::parallel_for(std::size_t{0}, of_roads.size(), [&](std::size_t i) {
     const Vec3 origin = of_roads[i].front().corners[0];
     Mesh mesh;
     for (const RoadCell& cell : of_roads[i]) add_deck_cell(mesh, edges[i], site, cell, origin);
+    asphalt.lay_on(mesh, origin);
     bridges.decks[i] = {.kind = ObjectKind::deck,
                         .parts = {placed_at(std::move(mesh), origin, radians(30))}};
   });

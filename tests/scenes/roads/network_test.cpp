@@ -6,6 +6,7 @@
 #include <random>
 
 #include "crashreel/scenes/events/surfaces.hpp"
+#include "crashreel/scenes/geometry/texture.hpp"
 #include "crashreel/scenes/roads/road_heights.hpp"
 #include "crashreel/scenes/spec.hpp"
 
@@ -144,6 +145,18 @@ TEST(RoadNetworks, ABridgeHasParapetsAndPiersThatKeepClearOfTheRoadBelow) {
   EXPECT_TRUE(decks.any_crossed({1, 1, 1}, {1, 1, 9}, 0));
   EXPECT_FALSE(decks.any_crossed({-50, 1, 4}, {50, 1, 4}, 0));
   EXPECT_FALSE(site->ground.first_hit({-50, 1, 0.1}, {50, 1, 0.1}));
+}
+
+TEST(RoadNetworks, ADecksLanesHaveTheGrainAndTheMeanColourOfAsphalt) {
+  const auto site = site_with(flyover());
+  const Mesh& deck =
+      *std::ranges::find(site->objects, ObjectKind::deck, &SiteObject::kind)->parts[0].mesh;
+  const Material& top = deck.materials[deck.material_of[0]];
+  ASSERT_NE(top.texture, no_texture);
+  const Texture& texture = *deck.textures[top.texture];
+  EXPECT_NEAR(texture.mean.green, top.color.green, 0.005);
+  EXPECT_NE(std::ranges::min(texture.pixels), std::ranges::max(texture.pixels));
+  EXPECT_NE(deck.texture_coordinates[0][0], deck.texture_coordinates[0][1]);
 }
 
 TEST(RoadNetworks, ATapeWithNoHeightsKeepsToItsOwnLevel) {
