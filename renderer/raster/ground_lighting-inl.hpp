@@ -111,8 +111,9 @@ inline void find_daylight_by_halves(const Frame& frame, const TileShadows& shado
 }
 
 /// Adds the light of these lamps to the points from `first` up to `end`.
-inline void add_ground_lamps(const Frame& frame, const TileLamps& lamps, const GroundHits& hits,
-                             const GroundPlaces& places, int first, int end, GroundLight& falling) {
+inline void add_ground_lamps(const Frame& frame, std::span<const TileLamp> lamps,
+                             const GroundHits& hits, const GroundPlaces& places, int first, int end,
+                             GroundLight& falling) {
   for (int point = first; point < end && !lamps.empty(); point += lanes) {
     if (!hits.any_at(point)) continue;
     SurfacePoints points = ground_points(frame, hits, places, point);
@@ -133,59 +134,101 @@ inline void clear_ground_lamps(int points, GroundLight& falling) {
   falling.returned.fill(0, points);
 }
 
-/// Ground that is seen at a graze changes quickly down the picture but slowly across it. So lamps
-/// that cast no shadow in the tile are found at a few columns only, in every row.
-inline void find_ground_lamps_by_rows(const Frame& frame, const TileLamps& lamps,
-                                      const GroundHits& hits, const GroundPlaces& places,
-                                      GroundLight& falling) {
-  TileLamps shadowed;
-  TileLamps open;
-  for (const TileLamps::Near& near : lamps.near)
-    (near.shadowed ? shadowed : open).near.push_back(near);
+/// The ground at the pixels that are nearest to the points of a coarser grid.
+template <const Grid& grid>
+struct GroundOnGrid {
+  GroundHits hits;
+  GroundPlaces places;
+  GroundLight falling;
 
-  static constexpr Grid grid{.column_bits = 3, .column_step = 71};
-  constexpr int columns = grid.columns();
-  constexpr int count = columns * tile_height;
-  const auto narrow = [](const TileBuffer<float>& full, TileBuffer<float>& few) {
-    for (int row = 0; row < tile_height; ++row) {
+  HWY_INLINE GroundOnGrid(const GroundHits& all_hits, const GroundPlaces& all_places) {
+    if (all_places.unbroken) {
+      hits.inverse_depth.fill(1, grid.points());
+    } else {
+      pick(all_hits.inverse_depth, hits.inverse_depth);
+    }
+    pick(all_hits.inverse_depth_per_x, hits.inverse_depth_per_x);
+    pick(all_hits.inverse_depth_per_y, hits.inverse_depth_per_y);
+    pick(all_places.x, places.x);
+    pick(all_places.y, places.y);
+    pick(all_places.z, places.z);
+    pick(all_places.depth, places.depth);
+    clear_ground_lamps(grid.points() + tile_width, falling);  // A `Widener` loads past the end.
+  }
+
+  HWY_INLINE static void pick(const TileBuffer<float>& whole, TileBuffer<float>& few) {
+    for (int row = 0; row < grid.rows; ++row) {
+      const float* const values = whole.values + row * grid.row_step / subpixels * tile_width;
       HWY_UNROLL(8)
-      for (int column = 0; column < columns; ++column) {
-        const int nearest = (column * grid.column_step + subpixels / 2) / subpixels;
-        few.values[row * columns + column] = full.values[row * tile_width + nearest];
+      for (int column = 0; column < grid.columns(); ++column) {
+        few.values[row * grid.columns() + column] =
+            values[(column * grid.column_step + subpixels / 2) / subpixels];
       }
     }
-  };
-  GroundHits few_hits;
-  GroundPlaces few_places;
-  GroundLight few;
-  narrow(hits.inverse_depth, few_hits.inverse_depth);
-  narrow(hits.inverse_depth_per_x, few_hits.inverse_depth_per_x);
-  narrow(hits.inverse_depth_per_y, few_hits.inverse_depth_per_y);
-  narrow(places.x, few_places.x);
-  narrow(places.y, few_places.y);
-  narrow(places.z, few_places.z);
-  narrow(places.depth, few_places.depth);
-  narrow(falling.sky_seen, few.sky_seen);
-  clear_ground_lamps(count + tile_width, few);  // A `Widener` loads past the last row.
-  add_ground_lamps(frame, open, few_hits, few_places, 0, count, few);
+  }
+};
+
+/// Adds the light of lamps that is blended from the sparse grid.
+inline void add_blended_lamps(const Frame& frame, std::span<const TileLamp> lamps,
+                              const GroundHits& hits, const GroundPlaces& places,
+                              GroundLight& falling) {
+  GroundOnGrid<sparse_grid> few(hits, places);
+  few.falling.sky_seen.fill(1, sparse_grid.points());
+  add_ground_lamps(frame, lamps, few.hits, few.places, 0, sparse_grid.points(), few.falling);
+  fill_in(few.falling.lamps, [&](int pixel, const Colors& light) HWY_ATTR {
+    falling.lamps.set(pixel, falling.lamps[pixel] + scaled(light, falling.sky_seen[pixel]));
+  });
+  fill_in(few.falling.returned, [&](int pixel, Floats light) HWY_ATTR {
+    falling.returned.set(pixel, falling.returned[pixel] + light);
+  });
+}
+
+/// Every row, and eight columns.
+constexpr Grid row_grid{.column_bits = 3, .column_step = 71};
+
+/// Sets the light of lamps that is blended along each row. Beside the sky it is wrong.
+inline void set_lamps_by_rows(const Frame& frame, std::span<const TileLamp> lamps,
+                              const GroundHits& hits, const GroundPlaces& places,
+                              GroundLight& falling) {
+  GroundOnGrid<row_grid> few(hits, places);
+  few.pick(falling.sky_seen, few.falling.sky_seen);
+  add_ground_lamps(frame, lamps, few.hits, few.places, 0, row_grid.points(), few.falling);
   for (int column = 0; column < tile_width; column += lanes) {
-    const Widener widened(grid, column);
+    const Widener widened(row_grid, column);
     for (int row = 0; row < tile_height; ++row) {
-      falling.lamps.set(row * tile_width + column, widened(few.lamps, row));
-      falling.returned.set(row * tile_width + column, widened(few.returned, row));
+      falling.lamps.set(row * tile_width + column, widened(few.falling.lamps, row));
+      falling.returned.set(row * tile_width + column, widened(few.falling.returned, row));
     }
+  }
+}
+
+/// The light of lamps at every pixel. Each is found only as closely as its `LampDetail` needs.
+inline void find_ground_lamps(const Frame& frame, const TileLamps& lamps, const GroundHits& hits,
+                              const GroundPlaces& places, GroundLight& falling) {
+  const std::span<const TileLamp> unblended = places.unbroken ? lamps.others() : lamps.all();
+  TileLamps sharp;
+  TileLamps soft;
+  for (const TileLamp& near : unblended)
+    (near.detail == LampDetail::sharp ? sharp : soft).near.push_back(near);
+  if (soft.empty()) {
+    clear_ground_lamps(tile_pixels, falling);
+  } else {
+    set_lamps_by_rows(frame, soft.all(), hits, places, falling);
   }
   for (int first = 0; first < tile_pixels; first += tile_width) {
     const int end = first + tile_width;
     bool has_sky = false;
-    for (int point = first; point < end; point += lanes)
+    for (int point = first; !places.unbroken && point < end; point += lanes)
       has_sky = has_sky || !hn::AllTrue(floats, hits.inverse_depth[point] > all(nowhere));
     for (int point = first; has_sky && point < end; point += lanes) {
       falling.lamps.set(point, all(black));
       falling.returned.set(point, all(0.0F));
     }
-    add_ground_lamps(frame, has_sky ? lamps : shadowed, hits, places, first, end, falling);
+    if (has_sky || !sharp.empty())
+      add_ground_lamps(frame, has_sky ? unblended : sharp.all(), hits, places, first, end, falling);
   }
+  if (places.unbroken && !lamps.shared().empty())
+    add_blended_lamps(frame, lamps.shared(), hits, places, falling);
 }
 
 inline void find_ground_light(const Frame& frame, const TileLight& light, const GroundHits& hits,
@@ -206,9 +249,9 @@ inline void find_ground_light(const Frame& frame, const TileLight& light, const 
   falling.has_lamps = !light.lamps.empty();
   if (!falling.has_lamps) return;
   if (places.points == tile_pixels)
-    return find_ground_lamps_by_rows(frame, light.lamps, hits, places, falling);
+    return find_ground_lamps(frame, light.lamps, hits, places, falling);
   clear_ground_lamps(places.points, falling);
-  add_ground_lamps(frame, light.lamps, hits, places, 0, places.points, falling);
+  add_ground_lamps(frame, light.lamps.all(), hits, places, 0, places.points, falling);
 }
 
 inline void widen_ground_light(const GroundLight& sparse, GroundLight& full) {

@@ -18,6 +18,7 @@ namespace crashreel::raster::HWY_NAMESPACE {
 /// Each point's place, and how far its x and y move for a step right and a step down.
 struct GroundPlaces {
   int points;
+  bool unbroken;   ///< Every point is on the ground, hidden or not. Only lamps need to know.
   Float2 heading;  ///< Of the tile's line of sight in plan. Seen at a graze, pixels are long on it.
   TileBuffer<float> x;
   TileBuffer<float> y;
@@ -47,6 +48,7 @@ HWY_INLINE void locate_ground(const Frame& frame, const Tile& tile, const Grid g
                               bool with_shapes, const GroundHits& hits, GroundPlaces& places) {
   places.points = grid.points();
   places.heading = heading_of(frame, tile, grid.tiles);
+  places.unbroken = !frame.lamps->lamps.empty() && hits.all_ground(grid.points());
   const Floats cosine = all(places.heading[0]);
   const Floats sine = all(places.heading[1]);
   const Floats left = all(static_cast<float>(tile.left));
@@ -106,7 +108,8 @@ struct GroundExtent {
 };
 
 inline TileLight light_within(const Frame& frame, const Tile& tile, const GroundExtent& extent) {
-  return light_within(frame, tile, extent.box, &extent.footprint);
+  return {noted_shadows(frame, tile, extent.box, &extent.footprint),
+          lamps_to_blend(frame, extent.box)};
 }
 
 /// The ground that a tile shows, gathered from one grid or several.

@@ -8,6 +8,7 @@
 
 #include <bit>
 #include <numbers>
+#include <span>
 
 #include "crashreel/renderer/raster/lamps.hpp"
 #include "crashreel/renderer/raster/materials-inl.hpp"
@@ -105,17 +106,19 @@ inline Floats lamp_visibility(const LampPage& lamp, Points from, const Points& n
   const Floats y = on_page(up, lamp.page.size.height);
   const Mask wanted = hn::And(distance > all(0.1F), lie_on(lamp.page, x, y));
   if (hn::AllFalse(floats, wanted)) return all(1.0F);
+  PagePoints points{x, y, depth * all(1.006F), all(0.0F), all(0.0F)};
+  const Mask shaded = may_be_hidden_on(lamp.page, points, wanted);
+  if (hn::AllFalse(floats, shaded)) return all(1.0F);
   // On a plane, inverse distance is linear across the page.
   const Floats per_texel =
       all(1 / lamp.texels_per_tangent) / hn::Min(dot(normal, from), all(-0.2F));
-  return all(1.0F) - hidden_on(lamp.page,
-                               {x, y, depth * all(1.006F), dot(normal, all(right)) * per_texel,
-                                dot(normal, all(up)) * per_texel},
-                               wanted);
+  points.depth_per_x = dot(normal, all(right)) * per_texel;
+  points.depth_per_y = dot(normal, all(up)) * per_texel;
+  return all(1.0F) - hidden_on(lamp.page, points, shaded);
 }
 
 /// The same for all of a lamp's pages that may shade the tile.
-inline Floats share_unshaded(const Frame& frame, const TileLamps::Near& near, const Points& from,
+inline Floats share_unshaded(const Frame& frame, const TileLamp& near, const Points& from,
                              const Points& normal) {
   const LampInView& lamp = *near.lamp;
   Floats share = all(1.0F);
@@ -123,25 +126,54 @@ inline Floats share_unshaded(const Frame& frame, const TileLamps::Near& near, co
     share = hn::Min(
         share, lamp_visibility(lamp.site_shadows->face(std::countr_zero(faces)), from, normal));
   }
-  if (!near.in_map) return share;
-  const LampPage& own = frame.lamps->shadows[static_cast<std::size_t>(lamp.shadow_map)];
-  return share * blend(all(1.0F), lamp_visibility(own, from, normal), all(lamp.shadow_strength));
+  if (!near.in_map && !near.in_coarse_map) return share;
+  const auto seen_in = [&](bool wanted, int map) HWY_ATTR {
+    return wanted
+               ? lamp_visibility(frame.lamps->shadows[static_cast<std::size_t>(map)], from, normal)
+               : all(1.0F);
+  };
+  return share * blend(seen_in(near.in_coarse_map, lamp.coarse_map),
+                       seen_in(near.in_map, lamp.shadow_map), all(lamp.shadow_strength));
+}
+
+/// The lux on a surface that faces the lamp, with no shadow. `step` leads to the lamp.
+HWY_INLINE Floats facing_lux(const Frame& frame, const LampInView& lamp, const Points& step,
+                             Floats length, Floats per_length) {
+  Floats lux = all(lamp.intensity) * per_length * per_length *
+               between(all(4.0F) - length * all(4 / lamp.reach), 0, 1);
+  if (lamp.table != nullptr) lux = lux * beam_candelas(lamp, scaled(step, all(-1.0F)));
+  return frame.lighting.extinction > 0 ? lux * transmittance(frame.lighting, length) : lux;
+}
+
+/// From 0 where a surface gets the least lux that counts, to 1 at twice that.
+HWY_INLINE Floats share_counted(const Frame& frame, Floats lux) {
+  return between(lux * all(1 / frame.lamps->least_lux) - all(1.0F), 0, 1);
+}
+
+/// Walls and undersides also take this share of a lamp's downward light, from the ground.
+HWY_INLINE Floats bounced_share(const SurfacePoints& points) {
+  return all(0.12F) * (all(1.0F) - points.normal.z);
+}
+
+/// What turns lux on an object into a display value.
+HWY_INLINE Floats object_exposure(const Frame& frame, const SurfacePoints& points) {
+  const Floats exposure = all(frame.lighting.exposure * std::numbers::inv_pi_v<float>);
+  return frame.lamps->in_cab ? exposure * between(points.distance - all(1.3F), 0.12F, 1) : exposure;
 }
 
 /// `spread` is as in `Gloss`, or 0 for none. `sky_seen` stands in for vehicles' shadows under the
 /// street lamps that have no map of them.
 template <bool ground>
-HWY_INLINE LampLight light_of_lamps(const Frame& frame, const TileLamps& lamps,
+HWY_INLINE LampLight light_of_lamps(const Frame& frame, std::span<const TileLamp> lamps,
                                     const SurfacePoints& points, Floats spread, Floats sky_seen) {
   AddedLight light{all(black), all(black)};
   if (lamps.empty()) return {light, all(0.0F)};
   const float least_lux = frame.lamps->least_lux;
   const bool glossy = !ground && !hn::AllFalse(floats, spread > all(0.0F));
-  // Walls and undersides also take what the ground reflects.
-  const Floats bounce = all(0.12F) * (all(1.0F) - points.normal.z);
+  const Floats bounce = bounced_share(points);
   Floats returned = all(0.0F);
-  for (const TileLamps::Near& near : lamps.near) {
-    const auto& [lamp, peak, in_map, shadowed, site_faces] = near;
+  for (const TileLamp& near : lamps) {
+    const LampInView* const lamp = near.lamp;
     const Points step{all(lamp->place[0]) - points.place.x, all(lamp->place[1]) - points.place.y,
                       all(lamp->place[2]) - points.place.z};
     const Floats square = dot(step, step) + all(1e-4F);
@@ -149,7 +181,7 @@ HWY_INLINE LampLight light_of_lamps(const Frame& frame, const TileLamps& lamps,
     Floats rise = hn::Max(dot(step, points.normal), all(0.0F));
     if constexpr (!ground) rise = rise + bounce * hn::Max(step.z, all(0.0F));
     // Most lamps are too dim here to count, which is found without a root.
-    const Floats needed = square * all(least_lux / peak);
+    const Floats needed = square * all(least_lux / near.peak);
     const Mask counts =
         hn::And(square < all(lamp->reach * lamp->reach),
                 rough ? needed < all(1.0F) : rise * rise > needed * needed * square);
@@ -159,16 +191,13 @@ HWY_INLINE LampLight light_of_lamps(const Frame& frame, const TileLamps& lamps,
     const Floats length = square * per_length;
     const Points to_lamp = scaled(step, per_length);
     const Floats cosine = dot(to_lamp, points.normal);
-    Floats facing = all(lamp->intensity) * per_length * per_length *
-                    between(all(4.0F) - length * all(4 / lamp->reach), 0, 1);
-    if (lamp->table != nullptr) facing = facing * beam_candelas(*lamp, scaled(step, all(-1.0F)));
-    if (frame.lighting.extinction > 0) facing = facing * transmittance(frame.lighting, length);
+    Floats facing = facing_lux(frame, *lamp, step, length, per_length);
     const Floats share = rough
                              ? hn::Min(rough_cosine(cosine, dot(to_lamp, points.to_eye)), all(1.0F))
                              : rise * per_length;
-    facing = facing * between(facing * share * all(1 / least_lux) - all(1.0F), 0, 1);
+    facing = facing * share_counted(frame, facing * share);
     facing = hn::IfThenElseZero(counts, facing);
-    if (in_map || site_faces != 0) {
+    if (near.in_map || near.in_coarse_map || near.site_faces != 0) {
       if (hn::AllFalse(floats, facing > all(0.0F))) continue;
       // The ground is in no map, so it needs no allowance for its slope, which at a graze would
       // part a shadow from its feet.
@@ -194,9 +223,8 @@ HWY_INLINE LampLight light_of_lamps(const Frame& frame, const TileLamps& lamps,
       returned = returned + facing * half / (half + dot(apart, apart));
     }
   }
-  Floats exposure = all(frame.lighting.exposure * std::numbers::inv_pi_v<float>);
-  if (!ground && frame.lamps->in_cab)
-    exposure = exposure * between(points.distance - all(1.3F), 0.12F, 1);
+  const Floats exposure = ground ? all(frame.lighting.exposure * std::numbers::inv_pi_v<float>)
+                                 : object_exposure(frame, points);
   return {{scaled(light.diffuse, exposure), scaled(light.mirrored, exposure)},
           returned * all(frame.lighting.exposure)};
 }

@@ -1,6 +1,7 @@
 #include "crashreel/renderer/raster/lamp_shadows.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <utility>
 
@@ -38,6 +39,14 @@ LampPage draw_lamp_page(const BeamFrustum& frustum, Size size, double texel, con
           static_cast<float>(1 / texel)};
 }
 
+// Whole blocks of texels that cover the frustum.
+Size lamp_page_size(const BeamFrustum& frustum, double texel) {
+  const auto side = [&](double half) {
+    return (static_cast<int>(2 * half / texel) + 16) / 16 * 16;
+  };
+  return {side(frustum.half_width), side(frustum.half_height)};
+}
+
 // As for probes, no lamp post casts a lamp's shadow.
 std::vector<Placed> parts_that_shade_lamps(const Site& site) {
   std::vector<Placed> parts;
@@ -46,6 +55,35 @@ std::vector<Placed> parts_that_shade_lamps(const Site& site) {
     if (!is_lamp_post(object)) parts.insert(parts.end(), object.parts.begin(), object.parts.end());
   }
   return parts;
+}
+
+// True only if none of these texels holds anything in front of the plane, which is measured from
+// the lamp. If the plane is `drawn` on the page too, it is allowed for.
+bool is_clear_before(const LampPage& lamp, const WallPlane& plane,
+                     const Eigen::AlignedBox2i& texels, bool drawn) {
+  constexpr int most_texels = 400;
+  if (plane.offset > -0.2F || texels.volume() > most_texels) return false;
+  const ShadowPage& page = lamp.page;
+  // On a plane, inverse distance is linear across the page.
+  const float gain = (drawn ? 1.01F : 1) * page.codes_per_unit / plane.offset;
+  const auto along = [&](std::size_t axis) {
+    return gain * Eigen::Vector3f(plane.normal.data()).dot(Eigen::Vector3f(lamp.axes[axis].data()));
+  };
+  const float per_x = along(0) / lamp.texels_per_tangent;
+  const float per_y = along(1) / lamp.texels_per_tangent;
+  const float at_corner = along(2) + page.code_of(0) +
+                          (drawn ? std::abs(per_x) + std::abs(per_y) : 0) -
+                          per_x * static_cast<float>(page.size.width - 1) / 2 -
+                          per_y * static_cast<float>(page.size.height - 1) / 2;
+  for (int y = texels.min().y(); y <= texels.max().y(); ++y) {
+    const std::int32_t* const row = page.texels.data() + std::ptrdiff_t{y} * page.size.width;
+    const float at_row = at_corner + per_y * static_cast<float>(y);
+    for (int x = texels.min().x(); x <= texels.max().x(); ++x) {
+      const auto nearest = static_cast<float>(row[x] >> 17 & ShadowPage::last_code);
+      if (nearest > std::max(at_row + per_x * static_cast<float>(x), 0.0F)) return false;
+    }
+  }
+  return true;
 }
 
 // The faces look along x, y and z, each first forward and then back.
@@ -73,26 +111,32 @@ Mat3 cube_face_axes(std::size_t face) {
   return result;
 }
 
-[[gnu::flatten]] Sunlight LampPage::light_in(const Eigen::AlignedBox3f& box) const {
+[[gnu::flatten]] Sunlight LampPage::light_in(const LitPlaces& places) const {
   if (page.empty()) return Sunlight::all_lit;
-  const Box3 own = box_in_axes(box, axes).cast<double>();
-  const Vec2 last(page.size.width - 1, page.size.height - 1);
+  const Eigen::AlignedBox3f own = box_in_axes(places.box, axes);
+  const Eigen::Array2f last(page.size.width - 1, page.size.height - 1);
+  const Eigen::Array2f low = own.min().head<2>() * texels_per_tangent;
+  const Eigen::Array2f high = own.max().head<2>() * texels_per_tangent;
   // Nothing nearer than this is on the page. A lookup steps up to a texel off its surface.
-  const Eigen::Array2d aside = in_plan(own.min()).cwiseMax(-in_plan(own.max()));
-  const double least =
-      std::max(0.1, (aside * texels_per_tangent / (last.array() / 2 + 2)).maxCoeff());
+  const float least = std::max(0.1F, (low.max(-high) / (last / 2 + 2)).maxCoeff());
   if (own.max().z() < least) return Sunlight::all_lit;
-  Box3 on_page;
-  for (const double distance : {std::max(own.min().z(), least), own.max().z()}) {
-    const double scale = texels_per_tangent / distance;
-    on_page.extend(at_height(last / 2 + in_plan(own.min()) * scale - Vec2(2, 2), 1 / distance));
-    on_page.extend(at_height(last / 2 + in_plan(own.max()) * scale + Vec2(2, 2), 1 / distance));
+  const float nearest = 1 / std::max(own.min().z(), least);
+  const float farthest = 1 / own.max().z();
+  const Eigen::Array2f first = last / 2 + (low * nearest).min(low * farthest) - 2;
+  const Eigen::Array2f end = last / 2 + (high * nearest).max(high * farthest) + 2;
+  const Sunlight light = page.light_in(
+      {Vec3(first.x(), first.y(), farthest), Vec3(end.x(), end.y(), nearest)}, 0.15 * nearest);
+  if (light == Sunlight::all_lit) return light;
+  if (light == Sunlight::all_dark) {
+    const bool all_on_page = own.min().z() > least && (first >= 0).all() && (end <= last).all();
+    return all_on_page ? light : Sunlight::mixed;
   }
-  const Sunlight light = page.light_in(on_page, 0.15 * on_page.max().z());
-  const bool all_on_page =
-      own.min().z() > least &&
-      Box2(Vec2::Zero(), last).contains(Box2(in_plan(on_page.min()), in_plan(on_page.max())));
-  return light == Sunlight::all_dark && !all_on_page ? Sunlight::mixed : light;
+  const bool drawn = places.wall != nullptr;
+  // What hides any place in a box below the lamp is also in front of the plane of the box's floor.
+  const WallPlane plane = drawn ? *places.wall : WallPlane{{0, 0, 1}, places.box.min().z()};
+  const Eigen::AlignedBox2i texels(first.max(0).cast<int>().matrix(),
+                                   (end + 1).min(last).cast<int>().matrix());
+  return is_clear_before(*this, plane, texels, drawn) ? Sunlight::all_lit : light;
 }
 
 LampPage draw_lamp_shadow(const BeamFrustum& frustum, const Casters* site,
@@ -101,30 +145,44 @@ LampPage draw_lamp_shadow(const BeamFrustum& frustum, const Casters* site,
   constexpr double most_texels = 70'000;
   const double texel = std::max(
       finest_tangent, std::sqrt(4 * frustum.half_width * frustum.half_height / most_texels));
-  const auto side = [&](double half) {
-    return (static_cast<int>(2 * half / texel) + 16) / 16 * 16;
-  };
-  return draw_lamp_page(frustum, {side(frustum.half_width), side(frustum.half_height)}, texel, site,
-                        moving);
+  return draw_lamp_page(frustum, lamp_page_size(frustum, texel), texel, site, moving);
 }
 
-std::optional<unsigned> FixedLampShadows::Cube::faces_shading(
+LampPage draw_coarse_lamp_shadow(BeamFrustum frustum, const Casters& site) {
+  constexpr double texel = 0.0125;
+  frustum.half_height /= 2;
+  return draw_lamp_page(frustum, lamp_page_size(frustum, texel), texel, &site, {});
+}
+
+[[gnu::noinline]] void FixedLampShadows::Cube::draw(std::size_t face) const {
+  std::call_once(once_[face], [&] {
+    faces_[face] = draw_lamp_page({placement(place_, cube_face_axes(face)), 1, 1, reach_},
+                                  {side_, side_}, 2.0 * cube_spread / side_, &owner_->casters_, {});
+    owner_->recent_texels_ += faces_[face].page.texels.size();
+    drawn_ |= (faces_[face].page.empty() ? 1U : 1U | 1U << faces) << face;
+  });
+}
+
+[[gnu::flatten]] unsigned FixedLampShadows::Cube::faces_toward(
     const Eigen::AlignedBox3f& box) const {
-  const float gap = box.min().cwiseMax(-box.max()).maxCoeff();
+  const float least_ahead = std::max(box.min().cwiseMax(-box.max()).maxCoeff(), 0.0F) / cube_spread;
+  unsigned toward = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    toward |= (box.max()[axis] > least_ahead ? 1U : 0U) << 2 * axis |
+              (-box.min()[axis] > least_ahead ? 2U : 0U) << 2 * axis;
+  }
+  for (unsigned rest = toward & ~drawn_; rest != 0; rest &= rest - 1)
+    draw(static_cast<std::size_t>(std::countr_zero(rest)));
+  return toward & drawn_ >> faces;
+}
+
+std::optional<unsigned> FixedLampShadows::Cube::faces_shading(const LitPlaces& places) const {
   unsigned shading = 0;
-  for (std::size_t face = 0; face < faces; ++face) {
-    const auto axis = static_cast<Eigen::Index>(face / 2);
-    const float ahead = face % 2 == 0 ? box.max()[axis] : -box.min()[axis];
-    if (ahead <= 0 || ahead * cube_spread < gap) continue;
-    std::call_once(drawn_[face], [&] {
-      faces_[face] =
-          draw_lamp_page({placement(place_, cube_face_axes(face)), 1, 1, reach_}, {side_, side_},
-                         2.0 * cube_spread / side_, &owner_->casters_, {});
-      owner_->recent_texels_ += faces_[face].page.texels.size();
-    });
-    const Sunlight light = faces_[face].light_in(box);
+  for (unsigned rest = faces_toward(places.box); rest != 0; rest &= rest - 1) {
+    const int number = std::countr_zero(rest);
+    const Sunlight light = face(number).light_in(places);
     if (light == Sunlight::all_dark) return {};
-    if (light == Sunlight::mixed) shading |= 1U << face;
+    if (light == Sunlight::mixed) shading |= 1U << number;
   }
   return shading;
 }

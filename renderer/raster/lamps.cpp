@@ -17,6 +17,8 @@ namespace {
 constexpr float least_share_of_white = 0.001F;
 constexpr std::size_t most_shadowed_headlamps = 6;
 constexpr std::size_t most_shadowed_street_lamps = 3;
+// A lamp that gives less than this many times the least lux is too dim to show an edge.
+constexpr float dim_lamp = 20;
 // A shadow whose texels are this many pixels wide can be blended across the picture.
 constexpr float least_soft_pixels = 4;
 constexpr double farthest_unseen_rank = 500;
@@ -57,7 +59,23 @@ std::optional<LampInView> lamp_in_view(const Lamp& lamp, double farthest, float 
       .grid = lamp.beam ? lamp.beam->grid : BeamGrid{},
       .tint = {tint[0], tint[1], tint[2]},
       .reach = static_cast<float>(reach),
-      .kind = lamp.kind};
+      .kind = lamp.kind,
+      .upright = axes(2, 2) > 0.999999F};
+}
+
+// A lantern throws little light sideways, so it lights far less of the ground than its beam's own
+// bounds say. Nothing that is seen lies more than `depth` below it.
+void narrow_to_ground(LampInView& lamp, float depth, float least_lux) {
+  if (lamp.table == nullptr || !lamp.upright) return;
+  const auto lights_beyond = [&](float radius) {
+    return lamp.intensity * lamp.table->peak_beyond(radius, depth) > least_lux * radius * radius;
+  };
+  constexpr float step = 0.9F;
+  float radius = lamp.reach;
+  while (radius > 1 && !lights_beyond(step * radius)) radius *= step;
+  const Eigen::Vector3f place(lamp.place.data());
+  const Eigen::Vector3f half(radius, radius, lamp.reach);
+  lamp.lit.clamp({place - half, place + half});
 }
 
 struct ShadowCandidate {
@@ -90,6 +108,20 @@ void add_lamp_shadows(std::vector<ShadowCandidate> candidates, std::size_t most,
     lamp.shadow_strength = static_cast<float>(std::min((limit - rank) / 8, strength));
     lamp.shadow_map = static_cast<int>(lamps.shadows.size());
     lamps.shadows.push_back(draw_lamp_shadow(frustum, site, moment.meshes));
+  }
+}
+
+// No headlamp shines through a wall, however far off it is.
+void add_coarse_shadows(std::span<const ShadowCandidate> headlamps, const Casters& site,
+                        FrameLamps& lamps) {
+  for (const ShadowCandidate& headlamp : headlamps) {
+    if (!headlamp.index) continue;
+    LampInView& lamp = lamps.lamps[*headlamp.index];
+    if (lamp.shadow_strength == 1) continue;
+    LampPage page = draw_coarse_lamp_shadow(headlamp.frustum, site);
+    if (page.page.empty()) continue;
+    lamp.coarse_map = static_cast<int>(lamps.shadows.size());
+    lamps.shadows.push_back(std::move(page));
   }
 }
 
@@ -126,21 +158,77 @@ std::optional<ShadowCandidate> street_lamp_shadow(const Lamp& lamp, std::span<co
 }
 
 Eigen::AlignedBox3f from_lamp(const LampInView& lamp, const Eigen::AlignedBox3f& box) {
-  return box.translated(-Eigen::Vector3f(lamp.place.data()));
+  const auto moved = [&](const Eigen::Vector3f& at) {
+    return Eigen::Vector3f(at.x() - lamp.place[0], at.y() - lamp.place[1], at.z() - lamp.place[2]);
+  };
+  return {moved(box.min()), moved(box.max())};
+}
+
+// How far each axis of the box is from the origin.
+Eigen::Vector3f gaps_to(const Eigen::AlignedBox3f& box) {
+  return box.min().cwiseMax(-box.max()).cwiseMax(0);
 }
 
 // At least the lamp's greatest intensity toward the box, or 0 if it gives no light there.
 float peak_within(const LampInView& lamp, const Eigen::AlignedBox3f& box, float least_lux) {
-  const Eigen::Vector3f place(lamp.place.data());
-  const float square = box.squaredExteriorDistance(place);
+  const Eigen::AlignedBox3f own = from_lamp(lamp, box);
+  const Eigen::Vector3f gaps = gaps_to(own);
+  const float square = gaps.squaredNorm();
   if (square >= lamp.reach * lamp.reach) return 0;
   float peak = lamp.intensity;
-  if (lamp.table != nullptr) {
-    const Eigen::AlignedBox3f own =
+  if (lamp.table != nullptr && lamp.kind == LampKind::street && lamp.upright) {
+    peak *= lamp.table->peak_beyond(gaps.head<2>().norm(), -own.min().z());
+  } else if (lamp.table != nullptr) {
+    const Eigen::AlignedBox3f in_beam =
         box_in_axes(from_lamp(lamp, box.intersection(lamp.lit)), lamp.axes);
-    peak *= lamp.table->peak_toward(own.min(), own.max());
+    peak *= lamp.table->peak_toward(in_beam.min(), in_beam.max());
   }
   return peak > least_lux * square ? peak : 0;
+}
+
+// Finds which of the lamp's maps shade the places, and how closely they must be sampled. `pixel` is
+// a pixel's size there. False if all of them are in shadow.
+bool find_detail(const FrameLamps& lamps, const LitPlaces& places, float pixel, bool may_blend,
+                 TileLamp& near) {
+  const LampInView& lamp = *near.lamp;
+  const float square = gaps_to(places.box).squaredNorm();
+  const float size_square = places.box.sizes().squaredNorm();
+  const bool bright = near.peak > dim_lamp * lamps.least_lux * square;
+  const bool behind_wall = places.wall != nullptr && places.wall->offset > 0;
+  // A street lamp's shadows are soft, and blend well across a tile that is only a few texels long.
+  // To look them up at a few points is then quicker than to find out whether there are any.
+  if (may_blend && lamp.kind == LampKind::street &&
+      (!bright || behind_wall || 300 * size_square < square)) {
+    near.in_map = lamp.shadow_map >= 0;
+    if (lamp.site_shadows) near.site_faces = lamp.site_shadows->faces_toward(places.box);
+    near.shared = true;
+    return true;
+  }
+  if (lamp.site_shadows) {
+    const std::optional<unsigned> faces = lamp.site_shadows->faces_shading(places);
+    if (!faces) return false;
+    near.site_faces = *faces;
+  }
+  const auto light_in = [&](int map) {
+    return map < 0 ? Sunlight::all_lit
+                   : lamps.shadows[static_cast<std::size_t>(map)].light_in(places);
+  };
+  const Sunlight coarse = light_in(lamp.coarse_map);
+  if (coarse == Sunlight::all_dark && lamp.shadow_map < 0) return false;
+  near.in_coarse_map = coarse != Sunlight::all_lit;
+  near.in_map = light_in(lamp.shadow_map) != Sunlight::all_lit;
+  if (near.in_map || near.in_coarse_map) {
+    const auto finest = static_cast<std::size_t>(near.in_map ? lamp.shadow_map : lamp.coarse_map);
+    const float texel = std::sqrt(square) / lamps.shadows[finest].texels_per_tangent;
+    near.detail = texel < least_soft_pixels * pixel ? LampDetail::sharp : LampDetail::uneven;
+  } else if (near.site_faces != 0 || (bright && 3 * size_square > square)) {
+    near.detail = LampDetail::uneven;
+  } else if (lamp.kind == LampKind::street) {
+    near.shared = may_blend || (!bright && 30 * size_square < square);
+  } else {
+    near.shared = may_blend && !bright;
+  }
+  return true;
 }
 
 // Calls `visit` on each lamp whose bounds meet the box, until it returns false.
@@ -160,6 +248,38 @@ bool visit_lamps(const FrameLamps& lamps, const PlaceBox& places, const Visit& v
   return true;
 }
 
+[[gnu::flatten]] TileLamps tile_lamps(const Frame& frame, const PlaceBox& box,
+                                      const WallPlane* wall, bool may_blend) {
+  TileLamps tile;
+  if (frame.lamps->lamps.empty()) return tile;
+  const Eigen::Vector3f farthest =
+      Eigen::Vector3f(box.high.data()).cwiseMax(-Eigen::Vector3f(box.low.data()));
+  const float pixel = frame.pixel_size * (frame.orthographic ? 1 : farthest.norm());
+  auto& found = tile.near;
+  visit_lamps(*frame.lamps, box, [&](const LampInView& lamp, const Eigen::AlignedBox3f& own) {
+    const float peak = peak_within(lamp, own, frame.lamps->least_lux);
+    if (peak == 0) return true;
+    LitPlaces places{from_lamp(lamp, own)};
+    WallPlane plane;
+    if (wall != nullptr) {
+      const auto [x, y, z] = wall->normal;
+      plane = {{x, y, z}, wall->offset - x * lamp.place[0] - y * lamp.place[1] - z * lamp.place[2]};
+      places.wall = &plane;
+    }
+    // Filled in place, since a copy would wait for each of its small fields to be stored.
+    TileLamp& near = found.emplace_back();
+    near.lamp = &lamp;
+    near.peak = peak;
+    if (!find_detail(*frame.lamps, places, pixel, may_blend, near)) found.pop_back();
+    return true;
+  });
+  const auto others = std::ranges::partition(found, &TileLamp::shared);
+  tile.shared_count = found.size() - others.size();
+  tile.has_edges = std::ranges::any_of(
+      others, [](const TileLamp& near) { return near.detail != LampDetail::even; });
+  return tile;
+}
+
 }  // namespace
 
 FrameLamps prepare_lamps(const Frame& frame, const Site& site,
@@ -177,6 +297,8 @@ FrameLamps prepare_lamps(const Frame& frame, const Site& site,
   if (sources.empty()) return result;
 
   const double reach = headlamp_reach(moment);
+  const Box3& ground = site.ground.bounds();
+  const double lowest = (ground.isEmpty() ? site.ground.height({0, 0}) : ground.min().z()) - 1;
   const std::vector<Vec3> vehicles = vehicle_places(moment);
   std::vector<ShadowCandidate> headlamps;
   std::vector<ShadowCandidate> street_lamps;
@@ -195,6 +317,10 @@ FrameLamps prepare_lamps(const Frame& frame, const Site& site,
       LampInView& added = result.lamps.emplace_back(*seen);
       const double distance = (lamp->to_world.translation() - projector.eye).norm();
       if (street) {
+        if (site.ground_shown) {
+          narrow_to_ground(added, static_cast<float>(lamp->to_world.translation().z() - lowest),
+                           result.least_lux);
+        }
         added.site_shadows = fixed_shadows.round(
             *lamp, added.reach, 1 / projector.pixels_per_metre(std::max(distance, near_depth)));
       }
@@ -206,8 +332,9 @@ FrameLamps prepare_lamps(const Frame& frame, const Site& site,
         street_lamps.push_back(*shadow);
     }
   }
-  add_lamp_shadows(std::move(headlamps), most_shadowed_headlamps, &frame.shadows->site->objects(),
-                   moment, result);
+  const Casters& objects = frame.shadows->site->objects();
+  add_lamp_shadows(headlamps, most_shadowed_headlamps, &objects, moment, result);
+  add_coarse_shadows(headlamps, objects, result);
   add_lamp_shadows(std::move(street_lamps), most_shadowed_street_lamps, nullptr, moment, result);
   result.in_cab = std::ranges::any_of(moment.cabs, [&](const PlacedCab& cab) {
     return is_in_cab(cab.shape->dimensions(), cab.to_world.inverse() * projector.eye);
@@ -219,37 +346,12 @@ FrameLamps prepare_lamps(const Frame& frame, const Site& site,
   return result;
 }
 
-[[gnu::flatten]] TileLamps lamps_within(const Frame& frame, const PlaceBox& box) {
-  TileLamps tile;
-  if (frame.lamps->lamps.empty()) return tile;
-  const Eigen::Vector3f farthest =
-      Eigen::Vector3f(box.high.data()).cwiseMax(-Eigen::Vector3f(box.low.data()));
-  const float pixel = frame.pixel_size * (frame.orthographic ? 1 : farthest.norm());
-  visit_lamps(*frame.lamps, box, [&](const LampInView& lamp, const Eigen::AlignedBox3f& places) {
-    const float peak = peak_within(lamp, places, frame.lamps->least_lux);
-    if (peak == 0) return true;
-    const Eigen::AlignedBox3f own = from_lamp(lamp, places);
-    const std::optional<unsigned> site_faces =
-        lamp.site_shadows ? lamp.site_shadows->faces_shading(own) : 0U;
-    if (!site_faces) return true;
-    const bool in_map = lamp.shadow_map >= 0 &&
-                        frame.lamps->shadows[static_cast<std::size_t>(lamp.shadow_map)].light_in(
-                            own) != Sunlight::all_lit;
-    const float square = places.squaredExteriorDistance(Eigen::Vector3f(lamp.place.data()));
-    const bool sharp =
-        in_map &&
-        std::sqrt(square) <
-            least_soft_pixels * pixel *
-                frame.lamps->shadows[static_cast<std::size_t>(lamp.shadow_map)].texels_per_tangent;
-    tile.near.push_back({&lamp, peak, in_map, sharp, *site_faces});
-    const bool bright = peak > 20 * frame.lamps->least_lux * square;
-    // The site's shadows are soft, and blend well across a tile that is only a few texels long.
-    const float sharpness = *site_faces != 0 ? 300 : 3;
-    const bool uneven = bright && sharpness * places.sizes().squaredNorm() > square;
-    tile.has_edges = tile.has_edges || in_map || uneven;
-    return true;
-  });
-  return tile;
+TileLamps lamps_to_blend(const Frame& frame, const PlaceBox& box, const WallPlane* wall) {
+  return tile_lamps(frame, box, wall, true);
+}
+
+TileLamps lamps_within(const Frame& frame, const PlaceBox& box) {
+  return tile_lamps(frame, box, nullptr, false);
 }
 
 bool moving_lamps_reach(const Frame& frame, const PlaceBox& box) {

@@ -24,10 +24,15 @@ struct TileLight {
 
 /// Every place that is then lit must be in the box. The tile's cache keeps it too, to know when
 /// something that moves comes near.
-inline TileLight light_within(const Frame& frame, const Tile& tile, const PlaceBox& box,
-                              const Footprint* footprint = nullptr) {
+inline TileShadows noted_shadows(const Frame& frame, const Tile& tile, const PlaceBox& box,
+                                 const Footprint* footprint = nullptr) {
   if (tile.notes != nullptr) tile.notes->lit.push_back(box);
-  return {shadows_within(frame, box, footprint), lamps_within(frame, box)};
+  return shadows_within(frame, box, footprint);
+}
+
+/// The same, with the lamps.
+inline TileLight light_within(const Frame& frame, const Tile& tile, const PlaceBox& box) {
+  return {noted_shadows(frame, tile, box), lamps_within(frame, box)};
 }
 
 /// Gathers the box round some places.
@@ -73,16 +78,19 @@ HWY_INLINE void find_visibility(const SurfacePoints& points, const Materials& ma
   queue.add(points, materials.are(Finish::photographed), materials.are(Finish::foliage), seen);
 }
 
-/// The light that leaves points on objects or in a scan, toward the eye.
-HWY_INLINE Colors light_from(const Frame& frame, const TileLight& light,
-                             const SurfacePoints& points, const Materials& materials,
-                             const Visibility& seen) {
+/// The light that leaves points on objects or in a scan, toward the eye. `of_lamps(spread)` gives
+/// the `LampLight` that falls on them.
+template <class OfLamps>
+HWY_INLINE Colors light_from(const Frame& frame, const SurfacePoints& points,
+                             const Materials& materials, const Visibility& seen,
+                             const OfLamps& of_lamps) {
   return reflected_light(
       frame.lighting, points, materials, seen.sun, seen.sky, [&](Floats spread) HWY_ATTR {
-        const LampLight lamps = light_of_lamps<false>(frame, light.lamps, points, spread, seen.sky);
-        if (light.lamps.empty()) return AddedLight(lamps);
-        const Floats retroreflection =
-            hn::IfThenElseZero(materials.are(Finish::retroreflective), all(sign_retroreflection));
+        if (frame.lamps->lamps.empty()) return AddedLight{all(black), all(black)};
+        const LampLight lamps = of_lamps(spread);
+        const Mask shines_back = materials.are(Finish::retroreflective);
+        if (hn::AllFalse(floats, shines_back)) return AddedLight(lamps);
+        const Floats retroreflection = hn::IfThenElseZero(shines_back, all(sign_retroreflection));
         return AddedLight{lamps.diffuse + retroreflected(lamps.returned, retroreflection),
                           lamps.mirrored};
       });
@@ -95,8 +103,11 @@ HWY_INLINE Colors lit_levels(const Frame& frame, const TileLight& light,
   Visibility seen;
   find_visibility(points, materials, queue, seen);
   queue.finish();
+  const auto of_lamps = [&](Floats spread) HWY_ATTR {
+    return light_of_lamps<false>(frame, light.lamps.all(), points, spread, seen.sky);
+  };
   return displayed(
-      through_air(frame.lighting, light_from(frame, light, points, materials, seen), points));
+      through_air(frame.lighting, light_from(frame, points, materials, seen, of_lamps), points));
 }
 
 /// A backdrop has its own light and air, and only takes the shadows of what moves.

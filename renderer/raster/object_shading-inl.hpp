@@ -10,7 +10,7 @@
 
 #include <memory>
 
-#include "crashreel/renderer/raster/lighting-inl.hpp"
+#include "crashreel/renderer/raster/lamp_objects-inl.hpp"
 #include "crashreel/renderer/raster/samples-inl.hpp"
 #include "crashreel/renderer/raster/texture_lookup-inl.hpp"
 
@@ -220,8 +220,9 @@ inline PlaceBox find_surfaces(const Frame& frame, const Tile& tile, Fragments& f
 }
 
 /// `backdrop` is in blocks.
-inline void shade_fragments(const Frame& frame, const TileLight& light, const PixelBuffer& backdrop,
-                            Fragments& fragments) {
+inline void shade_fragments(const Frame& frame, const Tile& tile, const PlaceBox& box,
+                            const PixelBuffer& backdrop, Fragments& fragments) {
+  const TileLight light{noted_shadows(frame, tile, box), {}};
   const std::span vectors(fragments.vectors.data(),
                           static_cast<std::size_t>((fragments.count + lanes - 1) / lanes));
   VisibilityQueue queue(frame, light.shadows);
@@ -230,8 +231,16 @@ inline void shade_fragments(const Frame& frame, const TileLight& light, const Pi
     find_visibility(shading.points, shading.materials, queue, shading.seen);
   }
   queue.finish();
-  for (Fragments::Shading& shading : vectors)
-    shading.light = light_from(frame, light, shading.points, shading.materials, shading.seen);
+  const ObjectLamps lamps(frame, tile, vectors, fragments.primitive.data());
+  for (int i = 0; i < fragments.count; i += lanes) {
+    Fragments::Shading& shading = vectors[static_cast<std::size_t>(i / lanes)];
+    const auto of_lamps = [&](Floats spread) HWY_ATTR {
+      return lamps.at(hn::Load(floats, fragments.x.data() + i),
+                      hn::Load(floats, fragments.y.data() + i), shading.points, shading.materials,
+                      spread, shading.seen.sky);
+    };
+    shading.light = light_from(frame, shading.points, shading.materials, shading.seen, of_lamps);
+  }
   for (Fragments::Shading& shading : vectors)
     shading.light = through_air(frame.lighting, shading.light, shading.points);
   for (int i = 0; i < fragments.count; i += lanes) {
@@ -269,7 +278,7 @@ void shade_samples(const Frame& frame, const Tile& tile, const PixelBuffer& back
   find_fragments<count>(frame, buffers, blocks, fragments);
   if (fragments.count == 0) return;
   const PlaceBox box = find_surfaces(frame, tile, fragments);
-  shade_fragments(frame, light_within(frame, tile, box), backdrop, fragments);
+  shade_fragments(frame, tile, box, backdrop, fragments);
   for_each_vector(blocks, [&](int pixel) HWY_ATTR {
     const int end = fragments.layers[static_cast<std::size_t>(pixel)] * tile_pixels;
     for (int slot = pixel; slot < end; slot += tile_pixels) {

@@ -15,6 +15,9 @@ Vec3 direction_of_cell(const BeamGrid& grid, int column, int row) {
   return at_height(level * (1 - std::abs(v)) / grid.up, v).normalized();
 }
 
+// The peaks must also bound `pairs`, which are rounded.
+constexpr float rounding_margin = 1.01F;
+
 std::uint32_t rounded_top_half(float value) {
   return (std::bit_cast<std::uint32_t>(value) + 0x8000U) >> 16U;
 }
@@ -48,6 +51,13 @@ BeamTable::BeamTable(const std::function<double(const Vec3&)>& candelas, const B
     const float next = level.values[std::min(i + 1, level.values.size() - 1)];
     pairs_[i] = static_cast<std::int32_t>(rounded_top_half(level.values[i]) << 16U |
                                           rounded_top_half(next));
+  }
+  peaks_above_.resize(static_cast<std::size_t>(grid.rows));
+  float peak_above = 0;
+  for (int row = grid.rows - 1; row >= 0; --row) {
+    for (int column = 0; column < grid.columns; ++column)
+      peak_above = std::max(peak_above, level.values[cell_index(column, row, grid.rows)]);
+    peaks_above_[static_cast<std::size_t>(row)] = peak_above * rounding_margin;
   }
   peaks_.push_back(std::move(level));
   for (int columns = grid.columns; columns > 1 || peaks_.back().rows > 1;
@@ -95,7 +105,7 @@ BeamTable::BeamTable(const std::function<double(const Vec3&)>& candelas, const B
       peak = std::max(peak, level.values[cell_index(column, row, level.rows)]);
     }
   }
-  return peak * 1.01F;  // `pairs` are rounded.
+  return peak * rounding_margin;
 }
 
 }  // namespace crashreel

@@ -121,6 +121,59 @@ TEST(LampLight, AWallShadesEveryStreetLampOnItsFarSide) {
   }
 }
 
+TEST(LampLight, NoHeadlampShinesThroughAWall) {
+  Site site = site_at_night();
+  const View view{Vec3(15, 0, 50), pi / 2, -pi / 2, 0, 35, 20, {100, 100}};
+  // Many others are nearer to the camera.
+  Moment moment{.lamps = std::vector(12, headlamp_at({15, 14, 0.7}, pi / 2))};
+  const double dark = linear_green(night_picture(site, moment, view), view, {12, 0, 0});
+  moment.lamps.push_back(headlamp_at({-12, 0, 0.7}));
+  const Image open = night_picture(site, moment, view);
+  site.objects.push_back({.parts = {upright_board(0, 0, 1, 2)}});
+  const Image walled = night_picture(site, moment, view);
+  EXPECT_GT(linear_green(open, view, {12, 0, 0}), 3 * dark);
+  EXPECT_NEAR(linear_green(walled, view, {12, 0, 0}), dark, 0.005);
+  EXPECT_NEAR(linear_green(walled, view, {12, -3, 0}), linear_green(open, view, {12, -3, 0}),
+              0.005);
+}
+
+// A tile is metres long on this wall, so the shadow could fall between the points of its grid.
+TEST(LampLight, APostShadesAWallThatIsSeenAtAGraze) {
+  const View view{Vec3(2, -30, 2), radians(76), 0, 0, 35, {}, {640, 360}};
+  for (const double y : {0.0, 0.3, 0.6, 0.9}) {
+    Site site = site_at_night();
+    site.objects.push_back({.parts = {upright_board(10, 0, 20, 8)}});
+    const double dark = linear_green(night_picture(site, {}, view), view, {10, y, 2});
+    site.lamps = {
+        {.to_world = placement({2, y, 2}), .intensity = 100 / daylight_of(site.light).exposure}};
+    const Image open = night_picture(site, {}, view);
+    site.objects.push_back({.parts = {upright_board(8, y, 0.25, 4)}});
+    const Image shaded = night_picture(site, {}, view);
+    EXPECT_NEAR(linear_green(open, view, {10, y, 2}) - dark, 100 / pi / 64, 0.01) << y;
+    EXPECT_NEAR(linear_green(shaded, view, {10, y, 2}), dark, 0.05) << y;
+    EXPECT_NEAR(linear_green(shaded, view, {10, y - 2, 2}),
+                linear_green(open, view, {10, y - 2, 2}), 0.01)
+        << y;
+  }
+}
+
+TEST(LampLight, ManyDimLampsAddUpOnASmallObject) {
+  Site site = site_at_night();
+  site.objects.push_back({.parts = {upright_board(10, 0, 0.3, 1)}});
+  const View view{Vec3(0, 0, 0.5), 0, 0, 0, 35, {}, {160, 90}};
+  const Vec3 place(10, 0, 0.5);
+  const double dark = linear_green(night_picture(site, {}, view), view, place);
+  const double candelas = 100 / daylight_of(site.light).exposure;
+  double expected = 0;
+  for (int i = -15; i <= 15; ++i) {
+    const Vec3 step(-50, 3 * i, 0);
+    site.lamps.push_back({.to_world = placement(place + step), .intensity = candelas});
+    expected += 100 / pi * 50 / std::pow(step.norm(), 3);
+  }
+  EXPECT_NEAR(linear_green(night_picture(site, {}, view), view, place) - dark, expected,
+              0.02 * expected);
+}
+
 TEST(LampLight, AShadowDoesNotAppearAsOtherLampsLeaveThePicture) {
   const Site site = site_at_night();
   const View view{Vec3(15, 0, 50), pi / 2, -pi / 2, 0, 35, 20, {100, 100}};
@@ -168,6 +221,7 @@ TEST(LampLight, PixelsAreTheSameEverywhereAndFromTheCache) {
   site.light.visibility = 200;
   site.lamps = {{.to_world = placement({20, 3, 6}), .intensity = 1, .beam = street_beam()}};
   site.objects.push_back({.parts = {upright_board(25, -2, 1, 3, Finish::paint)}});
+  site.objects.push_back({.parts = {upright_board(30, 6, 5, 7)}});
   const View view{Vec3(-4, 0, 3), 0, -0.1, 0, 35, {}, {250, 141}};
   const auto at = [](double x) { return Moment{.lamps = {headlamp_at({x, 0, 0.7})}}; };
   const Image usual = night_picture(site, at(0), view);
