@@ -6,6 +6,8 @@
 #define CRASHREEL_RASTER_SHADOW_FILTER_INL
 #endif
 
+#include <hwy/cache_control.h>
+
 #include "crashreel/renderer/raster/lanes-inl.hpp"
 #include "crashreel/renderer/raster/shadow_page.hpp"
 
@@ -36,6 +38,16 @@ HWY_INLINE Mask may_be_hidden_on(const ShadowPage& page, const PagePoints& point
                                      row * all(page.size.width / ShadowPage::block_side) + column);
   const Floats code = (points.depth - all(page.base)) * all(page.codes_per_unit);
   return hn::And(wanted, to_floats(hn::ShiftRight<16>(block)) > hn::Max(code, all(0.0F)));
+}
+
+/// Asks for the texels of a few of the points, which lie close to the rest.
+HWY_INLINE void prefetch_texels(const ShadowPage& page, const PagePoints& points, Mask wanted) {
+  alignas(64) std::int32_t indices[lanes];
+  hn::Store(truncated(hn::IfThenElseZero(wanted, points.y)) * all(page.size.width) +
+                truncated(hn::IfThenElseZero(wanted, points.x)),
+            ints, indices);
+  HWY_UNROLL(8)
+  for (int lane = 0; lane < lanes; lane += 3) hwy::Prefetch(page.quads.data() + indices[lane]);
 }
 
 /// The share of the light that is hidden from the `wanted` points, which must lie on the page. It

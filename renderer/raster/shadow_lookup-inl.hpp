@@ -45,57 +45,83 @@ HWY_INLINE Mask equal_to(Ints values, int value) {
   return hn::RebindMask(floats, values == all(value));
 }
 
-HWY_INLINE Floats hidden_at_level(const FrameShadows& shadows, PagesInUse& pages,
-                                  const SunPoints& points, int level, Mask wanted) {
-  const auto [eye_x, eye_y] = shadows.eye_texel[static_cast<std::size_t>(level)];
-  const auto [eye_column, eye_row] = shadows.eye_page[static_cast<std::size_t>(level)];
-  PagePoints on_page = points.on_page(static_cast<float>(shadow_texel(level)), {-eye_x, -eye_y},
-                                      static_cast<float>(shadows.eye_in_sun_view.z()));
-  const auto page_of = [&](Floats& texels) HWY_ATTR {
-    constexpr float step = site_page_step;
-    const Floats page = hn::Floor(hn::IfThenElseZero(wanted, texels) * all(1 / step));
-    texels = between(texels - page * all(step), 0, step - 0.001F);
-    return truncated(page);
-  };
-  const Ints columns = page_of(on_page.x);
-  const Ints rows = page_of(on_page.y);
-  Floats hidden = all(0.0F);
-  while (!hn::AllFalse(floats, wanted)) {
-    const int column = first_lane_of(columns, wanted);
-    const int row = first_lane_of(rows, wanted);
-    const Mask here = hn::And(wanted, hn::And(equal_to(columns, column), equal_to(rows, row)));
-    const ShadowPage& page = pages.get(*shadows.site, {level, eye_column + column, eye_row + row});
-    if (!page.empty()) {
-      const Mask shaded = may_be_hidden_on(page, on_page, here);
-      if (!hn::AllFalse(floats, shaded)) hidden = hidden + hidden_on(page, on_page, shaded);
-    }
-    wanted = hn::AndNot(here, wanted);
-  }
-  return hidden;
-}
+/// Finds how much of the sun the site hides. Its texels have usually left the processor's cache
+/// since the last frame, so each lookup waits here while they are fetched.
+class SiteLookups {
+ public:
+  HWY_INLINE SiteLookups(const FrameShadows& shadows, PagesInUse& pages)
+      : shadows_(shadows), pages_(pages) {}
 
-/// `texel` is the widest that will do. Each level fades into the next, so none is seen to begin.
-HWY_INLINE Floats hidden_by_site(const FrameShadows& shadows, PagesInUse& pages,
-                                 const SunPoints& points, Floats texel, Mask wanted) {
-  constexpr float fade = 0.2F;
-  const Ints bits =
-      hn::BitCast(ints, between(texel * all(1 / finest_shadow_texel), 1, 1 << (shadow_levels - 2)));
-  Ints levels = hn::ShiftRight<23>(bits) - all(127);
-  const Floats toward_next = to_floats(bits & all(0x7fffff)) * all(0x1p-23F);
-  Floats next_share = hn::Max((toward_next - all(1 - fade)) * all(1 / fade), all(0.0F));
-  Floats hidden = all(0.0F);
-  for (const Floats share : {all(1.0F) - next_share, next_share}) {
-    for (Mask rest = hn::And(wanted, share > all(0.0F)); !hn::AllFalse(floats, rest);) {
-      const int level = first_lane_of(levels, rest);
-      const Mask here = hn::And(rest, equal_to(levels, level));
-      hidden = hidden + hn::IfThenElseZero(
-                            here, share * hidden_at_level(shadows, pages, points, level, here));
-      rest = hn::AndNot(here, rest);
+  /// Adds to `hidden`, by the time that this is finished. `texel` is the widest that will do. Each
+  /// level fades into the next, so none is seen to begin.
+  HWY_INLINE void add(const SunPoints& points, Floats texel, Mask wanted, Floats& hidden) {
+    constexpr float fade = 0.2F;
+    const Ints bits = hn::BitCast(
+        ints, between(texel * all(1 / finest_shadow_texel), 1, 1 << (shadow_levels - 2)));
+    Ints levels = hn::ShiftRight<23>(bits) - all(127);
+    const Floats toward_next = to_floats(bits & all(0x7fffff)) * all(0x1p-23F);
+    Floats next_share = hn::Max((toward_next - all(1 - fade)) * all(1 / fade), all(0.0F));
+    for (const Floats share : {all(1.0F) - next_share, next_share}) {
+      for (Mask rest = hn::And(wanted, share > all(0.0F)); !hn::AllFalse(floats, rest);) {
+        const int level = first_lane_of(levels, rest);
+        const Mask here = hn::And(rest, equal_to(levels, level));
+        add_at_level(points, level, here, share, hidden);
+        rest = hn::AndNot(here, rest);
+      }
+      levels = levels + all(1);
     }
-    levels = levels + all(1);
   }
-  return hidden;
-}
+
+  HWY_NOINLINE void finish() {
+    for (const Waiting& one : std::span(waiting_.data(), std::exchange(count_, 0)))
+      *one.hidden = *one.hidden + one.share * hidden_on(*one.page, one.points, one.wanted);
+  }
+
+ private:
+  struct Waiting {
+    PagePoints points;
+    Floats share;
+    Mask wanted;
+    const ShadowPage* page;
+    Floats* hidden;
+  };
+
+  HWY_INLINE void add_at_level(const SunPoints& points, int level, Mask wanted, Floats share,
+                               Floats& hidden) {
+    const auto [eye_x, eye_y] = shadows_.eye_texel[static_cast<std::size_t>(level)];
+    const auto [eye_column, eye_row] = shadows_.eye_page[static_cast<std::size_t>(level)];
+    PagePoints on_page = points.on_page(static_cast<float>(shadow_texel(level)), {-eye_x, -eye_y},
+                                        static_cast<float>(shadows_.eye_in_sun_view.z()));
+    const auto page_of = [&](Floats& texels) HWY_ATTR {
+      constexpr float step = site_page_step;
+      const Floats page = hn::Floor(hn::IfThenElseZero(wanted, texels) * all(1 / step));
+      texels = between(texels - page * all(step), 0, step - 0.001F);
+      return truncated(page);
+    };
+    const Ints columns = page_of(on_page.x);
+    const Ints rows = page_of(on_page.y);
+    while (!hn::AllFalse(floats, wanted)) {
+      const int column = first_lane_of(columns, wanted);
+      const int row = first_lane_of(rows, wanted);
+      const Mask here = hn::And(wanted, hn::And(equal_to(columns, column), equal_to(rows, row)));
+      wanted = hn::AndNot(here, wanted);
+      const PageKey key{level, eye_column + column, eye_row + row};
+      // Fetching a page may drop one that is waited for.
+      if (count_ == waiting_.size() || !pages_.holds(*shadows_.site, key)) finish();
+      const ShadowPage& page = pages_.get(*shadows_.site, key);
+      if (page.empty()) continue;
+      const Mask shaded = may_be_hidden_on(page, on_page, here);
+      prefetch_texels(page, on_page, shaded);
+      waiting_[count_] = {on_page, share, shaded, &page, &hidden};
+      count_ += static_cast<std::size_t>(!hn::AllFalse(floats, shaded));
+    }
+  }
+
+  const FrameShadows& shadows_;
+  PagesInUse& pages_;
+  std::size_t count_ = 0;
+  std::array<Waiting, 12> waiting_;
+};
 
 HWY_INLINE SunPoints in_sun_view(const FrameShadows& shadows, const Points& place,
                                  const Points& normal) {
@@ -190,7 +216,8 @@ class VisibilityQueue {
     SunPoints points;
     Floats texel;   // The widest that will do.
     Floats weight;  // What it takes from `sun` if it is wholly hidden.
-    Floats seen;
+    Floats seen;    // Past what moves.
+    Floats hidden_by_site;
     Mask wanted;
     Mask takes_site;
     Floats* sun;
@@ -206,6 +233,7 @@ class VisibilityQueue {
              points.pixel_size * all(pixels_per_texel),
              sun,
              all(1.0F),
+             all(0.0F),
              wanted,
              takes_site,
              &sun};
@@ -251,16 +279,19 @@ class VisibilityQueue {
                       (all(1.0F) - hidden_on(moving->page, on_page, here) * all(moving->strength));
       }
     }
-    for (Lookup& lookup : lookups) {
-      const Mask wanted =
-          hn::And(hn::And(lookup.wanted, lookup.takes_site), lookup.seen > all(0.0F));
-      if (tile_.site == Sunlight::mixed && !hn::AllFalse(floats, wanted)) {
-        lookup.seen =
-            lookup.seen * (all(1.0F) - hidden_by_site(*frame_.shadows, *tile_.pages, lookup.points,
-                                                      lookup.texel, wanted));
+    if (tile_.site == Sunlight::mixed) {
+      SiteLookups site(*frame_.shadows, *tile_.pages);
+      for (Lookup& lookup : lookups) {
+        site.add(lookup.points, lookup.texel,
+                 hn::And(hn::And(lookup.wanted, lookup.takes_site), lookup.seen > all(0.0F)),
+                 lookup.hidden_by_site);
       }
+      site.finish();
+    }
+    for (Lookup& lookup : lookups) {
+      const Floats seen = lookup.seen * (all(1.0F) - lookup.hidden_by_site);
       *lookup.sun = *lookup.sun -
-                    hn::IfThenElseZero(lookup.wanted, lookup.weight * (all(1.0F) - lookup.seen));
+                    hn::IfThenElseZero(lookup.wanted, lookup.weight * (all(1.0F) - seen));
     }
   }
 

@@ -83,11 +83,15 @@ class PagesInUse {
  public:
   static PagesInUse& of_this_thread();
 
-  /// The reference holds until the next call.
+  [[nodiscard]] bool holds(const SiteShadows& site, const PageKey& key) const {
+    const Entry& entry = entries_[index_of(key)];
+    return entry.serial == site.serial_ && entry.key == key;
+  }
+
+  /// The reference lasts until this is asked for a page that it does not hold.
   const ShadowPage& get(const SiteShadows& site, const PageKey& key) {
-    const int index = (key.column & 7) + (key.row & 7) * 8 + (key.level & 3) * 64;
-    Entry& entry = entries_[static_cast<std::size_t>(index)];
-    if (entry.serial != site.serial_ || entry.key != key) [[unlikely]]
+    Entry& entry = entries_[index_of(key)];
+    if (!holds(site, key)) [[unlikely]]
       fetch(site, key, entry);
     return *entry.page;
   }
@@ -98,6 +102,10 @@ class PagesInUse {
     PageKey key{};
     std::shared_ptr<const ShadowPage> page{};
   };
+  static std::size_t index_of(const PageKey& key) {
+    const int index = (key.column & 7) + (key.row & 7) * 8 + (key.level & 3) * 64;
+    return static_cast<std::size_t>(index);
+  }
   static void fetch(const SiteShadows& site, const PageKey& key, Entry& entry);
 
   std::array<Entry, 256> entries_;
