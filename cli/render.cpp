@@ -1,7 +1,10 @@
 #include "crashreel/jobs/render.hpp"
 
+#include <sys/prctl.h>
+
 #include "crashreel/cli/command.hpp"
 #include "crashreel/cli/progress_bar.hpp"
+#include "crashreel/formats/files/input_file.hpp"
 
 namespace crashreel {
 namespace {
@@ -13,6 +16,9 @@ int run_render(const Arguments& arguments) {
   const Deck deck = load_deck(inputs, arguments.settings, {}, {}, false, reading_bar().reporter());
   print_notes(deck.notes);
 
+  // x264 asks for huge pages and gains nothing from them, but a virtual machine that has given its
+  // free ones back to its host takes tenths of a second to get them again.
+  if (extension_of(output) == ".mp4") prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
   ProgressBar bar("frames");
   const Notes notes = render(deck, Studio(deck.scene.site), output, bar.reporter());
   bar.wipe();

@@ -290,8 +290,8 @@ class VisibilityQueue {
     }
     for (Lookup& lookup : lookups) {
       const Floats seen = lookup.seen * (all(1.0F) - lookup.hidden_by_site);
-      *lookup.sun = *lookup.sun -
-                    hn::IfThenElseZero(lookup.wanted, lookup.weight * (all(1.0F) - seen));
+      *lookup.sun =
+          *lookup.sun - hn::IfThenElseZero(lookup.wanted, lookup.weight * (all(1.0F) - seen));
     }
   }
 

@@ -21,6 +21,8 @@ from street_scan import write_street
 
 PEERS = Path(__file__).resolve().parent / "peers"
 TAPE = EXAMPLES / "runs" / "rollover.tape"
+# These make x264 choose the frame types that crashreel gives it, and so spare it the same work.
+SAME_FRAME_TYPES = "b-adapt=0:scenecut=0"
 
 
 def shown(cost: Cost) -> str:
@@ -35,16 +37,21 @@ def print_row(work: str, ours: Cost, peer_name: str, peer: Cost) -> None:
 
 def vtk(deck: Path, output: Path, *flags: str) -> list[str | Path]:
     return [sys.executable, PEERS / "vtk_movie.py", deck.parent / "embankment.csv", TAPE, output,
-            "--preset", "superfast", "--crf", "20", *flags]
+            "--preset", "superfast", "--crf", "20", "--x264-params", SAME_FRAME_TYPES, *flags]
 
 
-def encoder_alone(program: Path, folder: Path, deck: Path = ROLLOVER) -> list[str | Path]:
-    """ffmpeg's x264 on the movie's own frames, which wait in a file as Y'CbCr."""
+def print_encoder_row(work: str, ours: Cost, program: Path, deck: Path, folder: Path) -> None:
+    """Beside ffmpeg's x264 on the movie's own frames, which wait in a file as Y'CbCr."""
     cost_of([program, "render", deck, "-o", folder / "%03d.png"])
     cost_of(["ffmpeg", "-r", "30", "-i", folder / "%03d.png", "-vf", "scale=out_color_matrix=bt709",
              "-pix_fmt", "yuv420p", folder / "frames.y4m"])
-    return ["ffmpeg", "-y", "-i", folder / "frames.y4m", "-c:v", "libx264", "-preset", "superfast",
-            "-crf", "20"]
+    encoder: list[str | Path] = ["ffmpeg", "-y", "-i", folder / "frames.y4m", "-c:v", "libx264",
+                                 "-preset", "superfast", "-crf", "20"]
+    plain = typical_cost([*encoder, folder / "alone.mp4"], 5)
+    spared = typical_cost([*encoder, "-x264-params", SAME_FRAME_TYPES, folder / "alone.mp4"], 5)
+    print(f"| {work} | {shown(ours)} | x264 alone | {plain.seconds:.3g} s ({spared.seconds:.3g} s) "
+          f"| **{ours.seconds / plain.seconds:.2f}x its time** "
+          f"({ours.seconds / spared.seconds:.2f}x) |", flush=True)
 
 
 def movie(programs: Path, folder: Path) -> None:
@@ -52,11 +59,7 @@ def movie(programs: Path, folder: Path) -> None:
     ours = typical_cost([program, "render", ROLLOVER, "-o", output], 5)
     work = f"`rollover.toml`, 211 frames ({output.stat().st_size * 8 / 7.033e6:.1f} Mbit/s)"
     print_row(work, ours, "VTK piped to ffmpeg", typical_cost(vtk(ROLLOVER, output)))
-    encoder = encoder_alone(program, folder)
-    print_row("The same", ours, "x264 alone", typical_cost([*encoder, output], 5))
-    if "avx512" in Path("/proc/cpuinfo").read_text():
-        print_row("The same", ours, "x264 alone, held to AVX2",
-                  typical_cost([*encoder, "-x264-params", "asm=AVX2", output], 5))
+    print_encoder_row("The same", ours, program, ROLLOVER, folder)
 
 
 def still(programs: Path, folder: Path) -> None:
@@ -116,9 +119,9 @@ def plots(programs: Path, folder: Path) -> None:
 def panels(programs: Path, folder: Path) -> None:
     program, output = programs / "crashreel", folder / "movie.mp4"
     deck = EXAMPLES / "decks" / "lane-change.toml"
-    print_row("`lane-change.toml`, 211 frames with four panels and arrows",
-              typical_cost([program, "render", deck, "-o", output], 5), "x264 alone",
-              typical_cost([*encoder_alone(program, folder, deck), output], 5))
+    print_encoder_row("`lane-change.toml`, 211 frames with four panels and arrows",
+                      typical_cost([program, "render", deck, "-o", output], 5), program, deck,
+                      folder)
 
 
 def beside_encoder(work: str, program: Path, deck: Path, folder: Path) -> Cost:
@@ -126,10 +129,9 @@ def beside_encoder(work: str, program: Path, deck: Path, folder: Path) -> Cost:
     output = folder / "movie.mp4"
     whole = typical_cost([program, "render", deck, "-o", output])
     loading = typical_cost([program, "render", deck, "--size", "160x90", "-o", folder / "tiny.png"])
-    print_row(f"{work}, 211 frames, loading aside",
-              Cost(whole.seconds - loading.seconds, whole.core_seconds - loading.core_seconds,
-                   whole.megabytes),
-              "x264 alone", typical_cost([*encoder_alone(program, folder, deck), output]))
+    drawing = Cost(whole.seconds - loading.seconds, whole.core_seconds - loading.core_seconds,
+                   whole.megabytes)
+    print_encoder_row(f"{work}, 211 frames, loading aside", drawing, program, deck, folder)
     return loading
 
 

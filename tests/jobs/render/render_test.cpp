@@ -17,6 +17,18 @@ void render_rollover(const std::filesystem::path& output, std::vector<std::strin
   ASSERT_EQ(outcome.status, 0) << outcome.err;
 }
 
+TEST(Render, ALongMovieHasKeyFramesToSeekTo) {
+  const Scratch scratch;
+  const std::string movie = scratch / "run.mp4";
+  render_rollover(movie, {"--fps", "75", "--size", "96x54", "--bare"});
+  const auto frames = nlohmann::json::parse(
+      run({"ffprobe", "-v", "error", "-show_entries", "frame=key_frame", "-of", "json", movie})
+          .out)["frames"];
+  ASSERT_EQ(frames.size(), 526U);
+  for (std::size_t i = 0; i < frames.size(); ++i)
+    EXPECT_EQ(frames[i]["key_frame"], i % 250 == 0 ? 1 : 0) << i;
+}
+
 TEST(Render, AMovieHasEveryFrameTaggedAndCloseToItsStill) {
   const Scratch scratch;
   const std::string movie = scratch / "a:b/run.mp4";

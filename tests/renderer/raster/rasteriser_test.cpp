@@ -236,6 +236,33 @@ TEST(Rasteriser, AFixedCamerasFramesEqualStillsWhateverCameBefore) {
   }
 }
 
+// A speck in every other tile leaves no two plain tiles side by side, so each is painted alone.
+TEST(Rasteriser, GroundLooksTheSameInStripsAsInSingleTiles) {
+  const Site site = rolling_site(20);
+  const View view{Vec3(-40, -9, 14), 0.4, -0.7, 0.1, 30, {}, {640, 352}};
+  const Projection projection(view);
+  Moment specks;
+  for (int y = 8; y < view.size.height; y += 16) {
+    for (int x = 16; x < view.size.width; x += 64) {
+      const Vec3 ray = at_height((Vec2(x, y) - projection.centre) / projection.scale, 1);
+      specks.meshes.push_back(
+          level_square(view.at + projection.rotation.transpose() * ray, 0.002, pure_red));
+    }
+  }
+  const Image in_strips = painted(site, {}, view);
+  const Image alone = painted(site, specks, view);
+  int differing = 0;
+  for (int y = 0; y < view.size.height; ++y) {
+    for (int x = 0; x < view.size.width; ++x) {
+      const int difference = std::abs(channel(in_strips, x, y, 8) - channel(alone, x, y, 8));
+      differing += static_cast<int>(difference > 0);
+      const bool near_speck = std::abs(x % 64 - 16) < 4 && std::abs(y % 16 - 8) < 4;
+      ASSERT_TRUE(near_speck || difference <= 1) << x << ", " << y;
+    }
+  }
+  EXPECT_GE(differing, std::ssize(specks.meshes));
+}
+
 TEST(Rasteriser, ACrestSeenEdgeOnTakesNoPaintFromElsewhere) {
   std::vector<Vec3> points;
   std::vector<Triangle> triangles;
