@@ -111,12 +111,6 @@ std::vector<Vec3> at_heights_of(std::span<const Vec3> line, std::span<const Vec2
   return points;
 }
 
-std::vector<Vec2> plan_of(std::span<const Vec3> line) {
-  std::vector<Vec2> plan(line.size());
-  std::ranges::transform(line, plan.begin(), in_plan);
-  return plan;
-}
-
 void add_line_mark(NetworkRoad& road, CenterLine line, bool dashed) {
   line = without_repeats(line);
   if (line.size() < 2) return;

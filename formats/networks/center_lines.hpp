@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "crashreel/scenes/geometry/box_tree.hpp"
+#include "crashreel/scenes/geometry/plan_line.hpp"
 #include "crashreel/scenes/roads/network.hpp"
 #include "crashreel/scenes/spec.hpp"
 
@@ -49,8 +50,6 @@ std::optional<Vec2> crossing_shares(const Vec2& a, const Vec2& b, const Vec2& c,
 
 /// Each place at the height of the line beside it.
 std::vector<Vec3> at_heights_of(std::span<const Vec3> line, std::span<const Vec2> places);
-
-std::vector<Vec2> plan_of(std::span<const Vec3> line);
 
 /// Does nothing for an empty line.
 void add_line_mark(NetworkRoad& road, CenterLine line, bool dashed);

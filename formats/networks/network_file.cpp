@@ -25,7 +25,7 @@ constexpr std::size_t largest_network_bytes = 1'000'000'000;
 struct NetworkReader {
   NetworkFormat format{};
   std::string_view root{};     ///< The name of its XML's root element.
-  std::string_view endings{};  ///< Of its files' names, parted by blanks.
+  std::string_view endings{};  ///< Of its files' names, separated by spaces.
   NetworkFile (*read)(std::string_view bytes, const std::filesystem::path& path,
                       const NetworkOptions& options) = nullptr;
 };

@@ -46,7 +46,7 @@ constexpr auto left_hand_lands = std::to_array<std::array<double, 4>>({
     {31, -18.1, 40.9, 3.3},  // East Africa
 });
 
-// The way that its roundabouts run tells, or else where it is.
+// From the direction of its roundabouts, or else from where the extract is.
 Traffic side_of_traffic(const OsmData& data, const Vec2& middle_degrees) {
   double clockwise = 0;
   for (const OsmWay& way : data.ways) {

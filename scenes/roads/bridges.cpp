@@ -8,6 +8,7 @@
 #include <map>
 #include <utility>
 
+#include "crashreel/scenes/geometry/plan_line.hpp"
 #include "crashreel/scenes/geometry/simplify.hpp"
 #include "crashreel/scenes/geometry/texture.hpp"
 #include "crashreel/scenes/roads/surface_grain.hpp"
@@ -155,7 +156,7 @@ std::vector<std::vector<DeckEdge>> chained(const std::vector<DeckEdge>& edges) {
 
 std::vector<Vec3> line_beside(std::span<const Vec3> line, double distance) {
   std::vector<Vec3> moved;
-  for (const Vec2& place : mitred_line(plan_of_line(line), distance)) {
+  for (const Vec2& place : mitred_line(plan_of(line), distance)) {
     moved.push_back(at_height(place, line[moved.size()].z()));
   }
   return moved;
@@ -258,7 +259,7 @@ void add_deck_paint(Bridges& bridges, const DeckSite& site, const RoadMarks& mar
   }
   for (const PaintedShape& shape : marks.shapes_on_decks) {
     std::vector<Vec3> points = shape.outline;
-    Polygon plan{plan_of_line(points)};
+    Polygon plan{plan_of(points)};
     if (signed_area(plan.outline) < 0) {
       std::ranges::reverse(plan.outline);
       std::ranges::reverse(points);

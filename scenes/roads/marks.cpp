@@ -6,6 +6,7 @@
 #include <cmath>
 #include <iterator>
 
+#include "crashreel/scenes/geometry/plan_line.hpp"
 #include "crashreel/scenes/geometry/simplify.hpp"
 #include "crashreel/scenes/roadside/plan_paths.hpp"
 
@@ -28,7 +29,7 @@ std::vector<MarkLine> painted_stretches(const RoadMark& mark) {
   if (line.size() < 2 || !(mark.width > 0)) return {};
   const auto [on, off] = mark.dash.value_or(std::array{0.0, 0.0});
   if (!(on > 0 && off > 0 && on + off >= shortest_period)) return {line};
-  const std::vector<double> distances = chainages(plan_of_line(line));
+  const std::vector<double> distances = chainages(plan_of(line));
   const auto point_at = [&](const PathPlace& place) -> Vec3 {
     return line[place.leg] + (line[place.leg + 1] - line[place.leg]) * place.share;
   };
@@ -151,14 +152,8 @@ class MarkSorter {
 
 }  // namespace
 
-std::vector<Vec2> plan_of_line(std::span<const Vec3> line) {
-  std::vector<Vec2> plan;
-  std::ranges::transform(line, std::back_inserter(plan), in_plan);
-  return plan;
-}
-
 Decal decal_of(const RoadMark& line) {
-  const std::vector<Vec2> plan = plan_of_line(line.points);
+  const std::vector<Vec2> plan = plan_of(line.points);
   std::vector<Vec2> kept;
   for (const std::size_t i : simplified(plan, 0.002)) kept.push_back(plan[i]);
   return {band_beside(kept, -line.width / 2, line.width / 2), line.color, Layer::marking, 1,
@@ -166,7 +161,7 @@ Decal decal_of(const RoadMark& line) {
 }
 
 Decal decal_of(const PaintedShape& shape) {
-  Ring outline = plan_of_line(shape.outline);
+  Ring outline = plan_of(shape.outline);
   if (signed_area(outline) < 0) std::ranges::reverse(outline);
   return {{std::move(outline)}, shape.color, Layer::marking, 1, SurfaceKind::paint};
 }

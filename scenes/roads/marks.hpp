@@ -18,8 +18,6 @@ struct RoadMarks {
 RoadMarks marks_of(std::span<const RoadNetwork* const> networks, const RoadSurface& surface,
                    const Pavement& ground, const Pavement& decks);
 
-std::vector<Vec2> plan_of_line(std::span<const Vec3> line);
-
 Decal decal_of(const RoadMark& line);
 Decal decal_of(const PaintedShape& shape);
 

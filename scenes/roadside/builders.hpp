@@ -1,6 +1,7 @@
 #pragma once
 
-// The steps of `build_site`, each in a file of its own. They leave objects unnamed and unbounded.
+// The steps of `place_objects`, each in a file of its own. They leave objects unnamed and
+// unbounded.
 
 #include <span>
 

@@ -184,11 +184,4 @@ void place_objects(Site& site, const SiteLayout& layout) {
   site.ground.set_decks(std::make_shared<RoadSurface>(std::move(bridges.cells)));
 }
 
-Notes build_site(Site& site, const SiteLayout& layout) {
-  Notes notes = paint_site(site, layout);
-  site.ground = ground_with_roads(*site.roads, &site.ground, {});
-  place_objects(site, layout);
-  return notes;
-}
-
 }  // namespace crashreel

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "build_site.hpp"
 #include "crashreel/formats/decks/deck.hpp"
 #include "crashreel/scenes/events/events.hpp"
 #include "maze.hpp"

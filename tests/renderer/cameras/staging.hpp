@@ -7,6 +7,7 @@
 #include <functional>
 #include <random>
 
+#include "build_site.hpp"
 #include "crashreel/renderer/cameras/camera.hpp"
 #include "crashreel/scenes/spec.hpp"
 

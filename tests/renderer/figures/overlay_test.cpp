@@ -5,6 +5,7 @@
 
 #include <map>
 
+#include "build_site.hpp"
 #include "crashreel/scenes/spec.hpp"
 #include "page_checks.hpp"
 

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "brute_force.hpp"
+#include "build_site.hpp"
 #include "crashreel/formats/pictures/pictures.hpp"
 #include "crashreel/renderer/studio.hpp"
 #include "crashreel/scenes/spec.hpp"

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "brute_force.hpp"
+#include "build_site.hpp"
 #include "crashreel/scenes/spec.hpp"
 
 namespace crashreel::testing {

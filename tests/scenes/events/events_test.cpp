@@ -6,6 +6,7 @@
 
 #include <cmath>
 
+#include "build_site.hpp"
 #include "formula_runs.hpp"
 
 namespace crashreel {

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "build_site.hpp"
 #include "crashreel/scenes/events/events.hpp"
 #include "crashreel/scenes/motion/completion.hpp"
 #include "crashreel/scenes/spec.hpp"

@@ -4,6 +4,7 @@
 
 #include <random>
 
+#include "build_site.hpp"
 #include "crashreel/scenes/events/convex.hpp"
 #include "crashreel/scenes/events/sight.hpp"
 #include "crashreel/scenes/events/site_faces.hpp"

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <random>
 
+#include "build_site.hpp"
 #include "crashreel/scenes/events/site_faces.hpp"
 #include "crashreel/scenes/events/surfaces.hpp"
 #include "crashreel/scenes/geometry/offsets.hpp"

@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "build_site.hpp"
 #include "crashreel/scenes/roadside/plan_paths.hpp"
 #include "crashreel/scenes/spec.hpp"
 

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "build_site.hpp"
 #include "crashreel/scenes/events/sight.hpp"
 #include "crashreel/scenes/geometry/lettering.hpp"
 #include "crashreel/scenes/roadside/markings.hpp"

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "../vehicles/specimens.hpp"
+#include "build_site.hpp"
 #include "crashreel/scenes/motion/completion.hpp"
 #include "crashreel/scenes/spec.hpp"
 
