@@ -24,7 +24,7 @@ Value tape_value(const Input& tape);
 /// Gives each vehicle the keys that its tape in memory brings, unless it has them.
 void add_keys_of_tapes(Value& vehicles);
 
-/// The value as it would be typed after a flag: a plain list is parted by commas.
+/// The value as it would be typed after a flag: a plain list is separated by commas.
 std::string flag_text(const DeckValue& given);
 
 /// The SHA-256 of a deck or a tape in memory. It changes with any number, name or key.

@@ -160,7 +160,7 @@ void add_model(const Fields& fields, ModelSpec model, std::optional<bool> ground
     site.ground_model_file = file.path().string();
   }
   if (!std::exchange(site.has_photographed_models, true)) {
-    // It queues itself a second time, and so runs after what later tables have queued.
+    // It queues itself a second time, so that it runs after the steps that later tables queue.
     site.waiting_for_map.emplace_back(
         [](SiteDraft& later) { later.waiting_for_map.emplace_back(cut_photographed_models); });
   }

@@ -136,7 +136,7 @@ void read_user_text(const Fields& fields, FigureSettings& figure) {
   }
 }
 
-// One point, a list of them, or text in which semicolons part them.
+// One point, a list of them, or text in which semicolons separate them.
 std::vector<Vec3> read_probes(const Value& given) {
   constexpr std::size_t most_probes = 10'000;
   Value list = as_list(given);

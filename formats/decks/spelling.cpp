@@ -40,7 +40,7 @@ std::optional<std::string> likely_name(std::string_view word,
   for (const std::string& name : names) {
     const std::string right = folded(name);
     std::size_t slips = slips_between(typed, right);
-    // Two slips in a short word, or another first letter, make another word: "speed" and "steer",
+    // Two typos in a short word, or another first letter, make another word: "speed" and "steer",
     // "weight" and "height".
     const bool starts_alike =
         typed.starts_with(right.substr(0, 1)) ||

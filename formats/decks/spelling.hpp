@@ -7,7 +7,7 @@
 
 namespace crashreel {
 
-/// The name that `word` is most likely a slip for, if any is close.
+/// The name that `word` is most likely a typo for, if any is close.
 std::optional<std::string> likely_name(std::string_view word,
                                        const std::vector<std::string>& names);
 

@@ -140,7 +140,7 @@ void add_scan(const std::filesystem::path& file, bool unit_given, Starter& deck)
       "# remove = [[[x, y], [x, y], [x, y], [x, y]]]  # outlines to clear, as of parked cars\n";
 }
 
-/// The line that reads a table's heading, if it has one that the path bears out.
+/// The line that reads a table's heading, if it has one that agrees with the path.
 std::string checked_heading_line(const std::filesystem::path& file) {
   try {
     for (const std::string& line : guessed_column_lines(open_table(file))) {

@@ -20,7 +20,7 @@ struct OsmTags {
 
   /// Empty if there is no such tag.
   [[nodiscard]] std::string_view operator[](std::string_view key) const;
-  /// Whether the tag has one of the values, which are parted by blanks.
+  /// Whether the tag has one of the values, which are separated by spaces.
   [[nodiscard]] bool is(std::string_view key, std::string_view values) const;
   /// Whether it is there, and is not "no".
   [[nodiscard]] bool has(std::string_view key) const;
