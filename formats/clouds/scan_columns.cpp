@@ -4,6 +4,7 @@
 #include <cmath>
 #include <span>
 
+#include "crashreel/formats/tables/cells.hpp"
 #include "crashreel/formats/terrain/point_columns.hpp"
 
 namespace crashreel {

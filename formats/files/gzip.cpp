@@ -13,6 +13,7 @@ namespace crashreel {
 bool is_gzip(std::string_view bytes) { return bytes.starts_with("\x1f\x8b"); }
 
 Unpacked gunzip(std::string_view packed, const std::string& file, std::size_t limit) {
+  if (!is_gzip(packed)) return {.bytes = packed};
   const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> inflater(
       libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
   if (!inflater) throw std::bad_alloc();

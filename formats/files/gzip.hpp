@@ -17,8 +17,8 @@ struct Unpacked {
 
 bool is_gzip(std::string_view bytes);
 
-/// All the members of a gzip file, joined. Throws an `Error` that names `file` if it is damaged or
-/// holds more than `limit` bytes.
+/// All the members of a gzip file, joined, or any other bytes as they are and with no owner. Throws
+/// an `Error` that names `file` if it is damaged or holds more than `limit` bytes.
 Unpacked gunzip(std::string_view packed, const std::string& file,
                 std::size_t limit = max_unpacked_bytes);
 

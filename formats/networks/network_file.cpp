@@ -81,9 +81,7 @@ NetworkFile read_network(const std::filesystem::path& path, const NetworkOptions
     throw Error({path.string()}, "the network is larger than the limit of 1 GB",
                 "Cut it down to the roads around the scene.");
   }
-  const Unpacked content = is_gzip(input.bytes())
-                               ? gunzip(input.bytes(), path.string(), largest_network_bytes)
-                               : Unpacked{.bytes = input.bytes()};
+  const Unpacked content = gunzip(input.bytes(), path.string(), largest_network_bytes);
   const NetworkReader* reader = network_reader(content.bytes, path);
   if (reader == nullptr) {
     throw Error(options.named_at, fmt::format("{} is not a road network", path.string()),

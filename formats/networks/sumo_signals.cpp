@@ -92,8 +92,7 @@ void read_signal_file(const NetworkOptions& options, const std::string& network,
                       SumoTimings& timings) {
   const std::string name = options.signals.string();
   const InputFile input(options.signals, options.signals_named_at);
-  const Unpacked text =
-      is_gzip(input.bytes()) ? gunzip(input.bytes(), name) : Unpacked{.bytes = input.bytes()};
+  const Unpacked text = gunzip(input.bytes(), name);
   const std::string_view root = xml_root_name(text.bytes);
   if (root != "tlsStates" && root != "additional" && root != "tlLogics") {
     throw Error(options.signals_named_at, fmt::format("{} holds no signal states", name),

@@ -88,9 +88,24 @@ std::vector<std::string_view> split_cells(std::string_view line, char separator)
   return cells;
 }
 
+std::vector<std::string_view> split_at_wide_gaps(std::string_view line) {
+  std::vector<std::string_view> cells;
+  while (!(line = trimmed(line)).empty()) {
+    line.remove_prefix(cells.emplace_back(line.substr(0, line.find("  "))).size());
+  }
+  return cells;
+}
+
 std::vector<std::string_view> first_row_of(const Table& table) {
   std::string_view body = table.body;
   return split_cells(take_line(body), table.separator);
+}
+
+std::optional<std::size_t> find_any_column(const Table& table, std::string_view names) {
+  for (const std::string_view name : words_of(names)) {
+    if (const auto found = find_column(table, name)) return found;
+  }
+  return {};
 }
 
 std::string column_name(const Table& table, std::size_t index) {

@@ -47,7 +47,13 @@ class CellCursor {
 
 std::vector<std::string_view> split_cells(std::string_view line, char separator);
 
+/// Splits at each run of two blanks or more, so that a cell may hold single ones.
+std::vector<std::string_view> split_at_wide_gaps(std::string_view line);
+
 std::vector<std::string_view> first_row_of(const Table& table);
+
+/// The column of the first of these names that the table has. Spaces separate them.
+std::optional<std::size_t> find_any_column(const Table& table, std::string_view names);
 
 /// A name by which a deck can ask for the column: its heading if that is plain text and unique, or
 /// else its number, counted from 1.

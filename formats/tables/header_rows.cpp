@@ -35,7 +35,7 @@ std::vector<std::string> as_units(std::string_view line, char separator) {
     }
   }
   const std::size_t most_others = starts_with_name ? known / 3 : 2 * known;
-  if (known == 0 || others > most_others || census_of(line, separator).numbers > known) return {};
+  if (known == 0 || others > most_others || count_cells(line, separator).numbers > known) return {};
   return units;
 }
 
@@ -89,21 +89,18 @@ std::vector<Heading> headings_in(std::string_view line, char separator, std::siz
   }
   if (headings.size() <= width) return headings;
   std::vector<Heading> spaced;
-  while (!(line = trimmed(line)).empty()) {
-    const std::size_t gap = std::min(line.find("  "), line.size());
-    spaced.push_back(parse_heading(line.substr(0, gap)));
-    line.remove_prefix(gap);
-  }
+  for (const std::string_view cell : split_at_wide_gaps(line))
+    spaced.push_back(parse_heading(cell));
   return spaced.size() == width ? spaced : headings;
 }
 
 std::vector<Heading> as_header(std::string_view line, const Punctuation& punctuation) {
-  const Census& row = punctuation.full_row;
+  const CellCounts& row = punctuation.full_row;
   const std::optional<std::string_view> comment = comment_in(line);
   if (comment && comment->find(':') != line.npos) return {};
   const std::string_view text = comment.value_or(line);
-  const Census census = census_of(text, punctuation.separator);
-  if (census.words < 2 || 4 * census.numbers > census.words) return {};
+  const CellCounts counts = count_cells(text, punctuation.separator);
+  if (counts.words < 2 || 4 * counts.numbers > counts.words) return {};
   std::vector<Heading> headings = headings_in(text, punctuation.separator, row.cells);
   const bool could_be_prose = comment || punctuation.separator == ' ';
   if (could_be_prose) {
@@ -138,11 +135,11 @@ std::size_t find_header(std::span<const TextLine> lines, const Punctuation& punc
       if (is_row_of_notes(headings, lines.first(i + 1), punctuation)) continue;
       table.headings = std::move(headings);
       table.header_line = lines[i].number;
-    } else if (const Census census = census_of(line, table.separator);
-               census.numbers > 0 || ends_within_quotes(line)) {
+    } else if (const CellCounts counts = count_cells(line, table.separator);
+               counts.numbers > 0 || ends_within_quotes(line)) {
       // This is a data row with errors, which reading will report, unless it is a title.
       if (commented.empty() && units.empty()) first_row = i;
-      if (census.cells == punctuation.full_row.cells && census.numbers >= census.words) {
+      if (counts.cells == punctuation.full_row.cells && counts.numbers >= counts.words) {
         first_headless_row = first_row;
       }
     }

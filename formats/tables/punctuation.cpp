@@ -42,12 +42,12 @@ Sample sample_of(std::string_view text) {
   return sample;
 }
 
-Census fullest_row(const Sample& sample, char separator) {
-  Census fullest;
+CellCounts fullest_row(const Sample& sample, char separator) {
+  CellCounts fullest;
   for (const std::string_view line : sample) {
-    const Census census = census_of(line, separator);
-    const bool plainer = census.numbers == fullest.numbers && census.words < fullest.words;
-    if (census.numbers > fullest.numbers || plainer || fullest.cells == 0) fullest = census;
+    const CellCounts counts = count_cells(line, separator);
+    const bool plainer = counts.numbers == fullest.numbers && counts.words < fullest.words;
+    if (counts.numbers > fullest.numbers || plainer || fullest.cells == 0) fullest = counts;
   }
   return fullest;
 }
@@ -57,7 +57,7 @@ Punctuation best_separator(const Sample& sample) {
     return Punctuation{.separator = separator, .full_row = fullest_row(sample, separator)};
   };
   const auto merit = [](const Punctuation& choice) {
-    const Census& row = choice.full_row;
+    const CellCounts& row = choice.full_row;
     return row.numbers == 0 ? -1e9 : 2.0 * double(row.numbers) - double(row.words);
   };
   Punctuation best = std::max(split_at(','), split_at(' '),
@@ -104,7 +104,7 @@ std::optional<char> decimal_mark_of(const Sample& sample, const Punctuation& pun
   const bool commas = text.find(separator == ',' ? '"' : ',') != text.npos;
   while (lead == 0 && commas && !text.empty()) {
     const std::string_view line = take_line(text);
-    if (is_row(line) && 2 * census_of(line, separator).numbers > punctuation.full_row.numbers) {
+    if (is_row(line) && 2 * count_cells(line, separator).numbers > punctuation.full_row.numbers) {
       lead = lead_of_commas(line, separator);
     }
   }
@@ -114,22 +114,22 @@ std::optional<char> decimal_mark_of(const Sample& sample, const Punctuation& pun
 
 }  // namespace
 
-Census census_of(std::string_view line, char separator) {
-  Census census;
+CellCounts count_cells(std::string_view line, char separator) {
+  CellCounts counts;
   std::size_t place = 0;
   for (const std::string_view cell : split_cells(line, separator)) {
     ++place;
     if (cell.empty()) continue;
-    census.cells = place;
+    counts.cells = place;
     if (counts_as_number(cell)) {
-      ++census.numbers;
-      census.starts_with_number |= place == 1;
-      census.last_number = place;
+      ++counts.numbers;
+      counts.starts_with_number |= place == 1;
+      counts.last_number = place;
     } else if (!is_missing(cell)) {
-      ++census.words;
+      ++counts.words;
     }
   }
-  return census;
+  return counts;
 }
 
 Punctuation punctuation_of(std::string_view text) {

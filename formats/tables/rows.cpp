@@ -59,7 +59,7 @@ class RowReader {
       targets_.push_back({wanted[i], &rows.columns[i]});
     std::ranges::stable_sort(targets_, {}, [](const Target& t) { return t.request.index; });
     std::string_view body = table.body;
-    const std::size_t first = census_of(take_line(body), table.separator).cells;
+    const std::size_t first = count_cells(take_line(body), table.separator).cells;
     fewest_cells_ = table.separator == ' ' ? table.width : std::min(table.width, first);
   }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "crashreel/formats/files/gzip.hpp"
 #include "crashreel/formats/files/input_file.hpp"
 #include "crashreel/formats/tables/cells.hpp"
 #include "crashreel/formats/tables/header_rows.hpp"
@@ -22,7 +23,7 @@ std::string_view plain_text(std::string_view text, Table& table) {
     throw Error({table.file, 1}, "the text is in UTF-16, which spreadsheets call \"Unicode text\"",
                 "Save it as CSV, or as text in UTF-8.");
   }
-  if (text.starts_with("\x1f\x8b")) {
+  if (is_gzip(text)) {
     throw Error({table.file, 1}, "this is a binary file, compressed by gzip",
                 "Unpack it with gunzip.");
   }
@@ -76,7 +77,7 @@ bool header_follows(std::string_view text, const Punctuation& punctuation) {
   for (int count = 0; count < most_lines && !text.empty(); ++count) {
     const std::string_view line = take_line(text);
     if (!is_row(line)) continue;
-    if (census_of(line, punctuation.separator).starts_with_number) return false;
+    if (count_cells(line, punctuation.separator).starts_with_number) return false;
     if (!as_header(line, punctuation).empty()) return true;
   }
   return false;
@@ -89,12 +90,12 @@ void lay_out_numbers(std::string_view text, Table& table) {
   table.decimal_mark_known = punctuation.decimal_mark.has_value();
   const std::size_t enough = punctuation.full_row.numbers - punctuation.full_row.numbers / 4;
   const std::vector<TextLine> lines = lines_down_to(text, table, [&](std::string_view line) {
-    const Census census = census_of(line, table.separator);
-    const bool wordy = table.separator == ' ' && census.last_number > punctuation.full_row.cells &&
-                       census.words > census.numbers;
-    if (census.numbers < std::max<std::size_t>(enough, 1) || wordy) return false;
+    const CellCounts counts = count_cells(line, table.separator);
+    const bool wordy = table.separator == ' ' && counts.last_number > punctuation.full_row.cells &&
+                       counts.words > counts.numbers;
+    if (counts.numbers < std::max<std::size_t>(enough, 1) || wordy) return false;
     // A label and its numbers, such as a list of lap times, may stand above the header.
-    const bool labelled = punctuation.full_row.starts_with_number && !census.starts_with_number;
+    const bool labelled = punctuation.full_row.starts_with_number && !counts.starts_with_number;
     return !labelled || !header_follows({line.data(), text.data() + text.size()}, punctuation);
   });
   const std::size_t first_row = find_header(lines, punctuation, table);

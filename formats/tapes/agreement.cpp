@@ -68,8 +68,10 @@ void check_yaw_agrees(std::span<const Tape> tapes, TapeRecord& record, const Axe
   if (!found) return;
   if (!found->certain) {
     record.remarks.push_back(
-        fmt::format("it slides at {:.0f}° to its path throughout, unless yaw is misread",
-                    degrees(found->misfit)));
+        found->misfit == pi
+            ? "it goes backward at speed, unless yaw is misread"
+            : fmt::format("it slides at {:.0f}° to its path throughout, unless yaw is misread",
+                          degrees(found->misfit)));
     return;
   }
   std::string cure = cure_for_yaw(found->change, record, axes);

@@ -10,6 +10,7 @@
 #include "crashreel/formats/tables/number.hpp"
 #include "crashreel/formats/tables/text.hpp"
 #include "crashreel/scenes/motion/dimension_fields.hpp"
+#include "crashreel/scenes/motion/series.hpp"
 #include "crashreel/scenes/vehicles/kinds.hpp"
 
 namespace crashreel {
@@ -55,11 +56,11 @@ std::set<std::string, std::less<>> words_in_type(std::string_view type) {
 }
 
 /// The best-ranked kind that has a synonym among the words of the type, and that fits the size.
-std::optional<VehicleType> type_suggested_by(const VehicleRows& course, const Dimensions& known) {
-  if (const std::optional<VehicleType> own = type_spelt(course.type)) return own;
+std::optional<VehicleType> type_suggested_by(const VehicleRows& vehicle, const Dimensions& known) {
+  if (const std::optional<VehicleType> own = type_spelt(vehicle.type)) return own;
   // INTERACTION does not tell these apart.
-  if (folded(course.type) == "pedestrianbicycle" && std::isnan(known.length)) return std::nullopt;
-  const auto words = words_in_type(course.type);
+  if (folded(vehicle.type) == "pedestrianbicycle" && std::isnan(known.length)) return std::nullopt;
+  const auto words = words_in_type(vehicle.type);
   const auto named = [&](std::string_view name) {
     return words.contains(name) || words.contains(std::string(name) + "s");
   };
@@ -73,7 +74,9 @@ std::optional<VehicleType> type_suggested_by(const VehicleRows& course, const Di
   return best == nullptr ? std::nullopt : vehicle_type_named(best->name);
 }
 
+/// 0 for a table with no positions.
 double mean_speed(const Channels& channels) {
+  if (!channels.contains("x")) return 0;
   const Series& x = channels.at("x");
   const Series& y = channels.at("y");
   const Series& time = channels.at("time");
@@ -82,11 +85,11 @@ double mean_speed(const Channels& channels) {
   return length / std::max(time.back() - time.front(), 1e-3);
 }
 
-VehicleType type_by_size(const VehicleRows& course, double length, double width, double height) {
+VehicleType type_by_size(const VehicleRows& vehicle, double length, double width, double height) {
   using enum VehicleType;
   // Tracks files give people no size.
-  if (length == 0 || folded(course.type) == "pedestrianbicycle") {
-    return mean_speed(course.channels) > 2.5 ? cyclist : pedestrian;
+  if (length == 0 || folded(vehicle.type) == "pedestrianbicycle") {
+    return mean_speed(vehicle.channels) > 2.5 ? cyclist : pedestrian;
   }
   // Too low, too tall or too thin for a road user: a cone, a pole or a wall.
   const bool small = length < 1.2 && width < 1.2;
@@ -96,7 +99,7 @@ VehicleType type_by_size(const VehicleRows& course, double length, double width,
   }
   if (small && (width > 0.6 * length || height > 1)) return pedestrian;
   if (length > 1.2 && length < 2.8 && width < 1.1) {
-    return mean_speed(course.channels) > 12 ? motorcycle : cyclist;
+    return mean_speed(vehicle.channels) > 12 ? motorcycle : cyclist;
   }
   if (length > 7) return box_truck;
   return length > 5.6 ? van : sedan;
@@ -159,9 +162,7 @@ double usual_value(const Series& series) {
   Series sample;
   for (std::size_t i = 0; i < series.size(); i += series.size() / 500 + 1)
     sample.push_back(series[i]);
-  const auto middle = sample.begin() + std::ssize(sample) / 2;
-  std::ranges::nth_element(sample, middle);
-  return *middle;
+  return median(std::move(sample));
 }
 
 StatedBody stated_body(const TapeRecord& record, const TapeOptions& options) {
@@ -183,10 +184,10 @@ StatedBody stated_body(const TapeRecord& record, const TapeOptions& options) {
   return stated;
 }
 
-Dimensions known_dimensions(const VehicleRows& course, const StatedBody& stated) {
+Dimensions known_dimensions(const VehicleRows& vehicle, const StatedBody& stated) {
   const auto in_columns = [&](std::string_view name) {
-    const auto found = course.channels.find(name);
-    return found == course.channels.end() ? no_value : usual_value(found->second);
+    const auto found = vehicle.channels.find(name);
+    return found == vehicle.channels.end() ? no_value : usual_value(found->second);
   };
   Dimensions known = unknown_dimensions(VehicleType::sedan);
   for (const auto& [name, member] : dimension_fields) {
@@ -198,10 +199,10 @@ Dimensions known_dimensions(const VehicleRows& course, const StatedBody& stated)
     }
   }
   const std::optional<VehicleType> type =
-      stated.type ? stated.type : type_suggested_by(course, known);
+      stated.type ? stated.type : type_suggested_by(vehicle, known);
   known.type =
       type ? *type
-           : type_by_size(course, in_columns("length"), in_columns("width"), in_columns("height"));
+           : type_by_size(vehicle, in_columns("length"), in_columns("width"), in_columns("height"));
   if (stated.axles) {
     if (!has_wheels(known.type)) {
       throw Error(stated.axles->source, fmt::format("a {} has no axles", name_of(known.type)),

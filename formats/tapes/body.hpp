@@ -1,6 +1,6 @@
 #pragma once
 
-#include "crashreel/formats/tapes/courses.hpp"
+#include "crashreel/formats/tapes/vehicle_rows.hpp"
 
 namespace crashreel {
 
@@ -14,8 +14,8 @@ struct StatedBody {
 /// The user's word comes before the head's. Throws on an unknown type or an absurd length.
 StatedBody stated_body(const TapeRecord& record, const TapeOptions& options);
 
-/// The stated type and lengths, then those in the course's own columns. The rest are NaN.
-Dimensions known_dimensions(const VehicleRows& course, const StatedBody& stated);
+/// The stated type and lengths, then those in the vehicle's own columns. The rest are NaN.
+Dimensions known_dimensions(const VehicleRows& vehicle, const StatedBody& stated);
 
 /// Throws unless the axles are apart and within the body's length.
 void check_proportions(const Dimensions& dimensions, const StatedBody& stated,

@@ -49,12 +49,6 @@ DateOrder order_of_dates(ClockCells cells, const std::string& format, TapeRecord
   throw doubtful_date(record.source(0));
 }
 
-double unpacked_clock(double time) {
-  const double hours = std::floor(time / 10'000);
-  const double minutes = std::floor(time / 100) - 100 * hours;
-  return std::round((time - 6400 * hours - 40 * minutes) * 1e6) / 1e6;
-}
-
 }  // namespace
 
 void read_clock_column(ClockCells cells, std::string_view format, TapeRecord& record) {

@@ -2,6 +2,7 @@
 
 #include <charconv>
 #include <chrono>
+#include <cmath>
 #include <utility>
 
 #include "crashreel/formats/tables/number.hpp"
@@ -97,6 +98,12 @@ Error doubtful_date(const Source& source) {
   return {source, "the dates do not show whether the day or the month comes first",
           "Say so after the column's name, in its heading or in `columns`: \"time [dd/mm/yyyy]\" "
           "or \"time [mm/dd/yyyy]\"."};
+}
+
+double unpacked_clock(double time) {
+  const double hours = std::floor(time / 10'000);
+  const double minutes = std::floor(time / 100) - 100 * hours;
+  return std::round((time - 6400 * hours - 40 * minutes) * 1e6) / 1e6;
 }
 
 void carry_over_midnight(Series& times, double period) {

@@ -33,6 +33,9 @@ ClockTime checked_clock(std::string_view text, const Source& source,
 /// For a date whose day and month cannot be told apart, where that matters.
 Error doubtful_date(const Source& source);
 
+/// The seconds from midnight of a time that is written as one number, hhmmss.ss.
+double unpacked_clock(double time);
+
 /// Adds a `period` each time that a clock without a date starts again.
 void carry_over_midnight(Series& times, double period = seconds_in_day);
 

@@ -13,21 +13,21 @@
 #include "crashreel/formats/tables/text.hpp"
 #include "crashreel/formats/tapes/axes.hpp"
 #include "crashreel/formats/tapes/clock.hpp"
-#include "crashreel/formats/tapes/courses.hpp"
 #include "crashreel/formats/tapes/projection.hpp"
+#include "crashreel/formats/tapes/vehicle_rows.hpp"
 #include "crashreel/scenes/motion/contradictions.hpp"
 
 namespace crashreel {
 namespace {
 
-struct Likeness {
+struct HeadingClue {
   const char* channel = "";
   const char* starts = "";  ///< Of a word of the heading.
   const char* words = "";   ///< Whole words of it.
 };
 
-// The surest come first, since a heading goes to the first channel that it is like.
-constexpr std::array<Likeness, 15> likenesses{{
+// The surest come first, since a heading goes to the first channel whose clue it fits.
+constexpr std::array<HeadingClue, 15> heading_clues{{
     {"time", "time zeit temps elapsed clock tick datetime"},
     {"x", "posx xpos east"},
     {"y", "posy ypos north"},
@@ -82,29 +82,29 @@ bool has_word_of(const std::vector<std::string>& words, std::string_view list) {
   return std::ranges::find_first_of(words, wanted) != words.end();
 }
 
-bool is_like(const std::vector<std::string>& words, const Likeness& likeness) {
-  const bool speed = likeness.channel == std::string_view("speed");
+bool fits_clue(const std::vector<std::string>& words, const HeadingClue& clue) {
+  const bool speed = clue.channel == std::string_view("speed");
   if (has_word_of(words, other_quantities) ||
       has_word_of(words, speed ? "x y z east north lat lateral long vertical" : velocities)) {
     return false;
   }
-  return has_word_of(words, likeness.words) ||
-         std::ranges::any_of(words_of(likeness.starts), [&](std::string_view start) {
+  return has_word_of(words, clue.words) ||
+         std::ranges::any_of(words_of(clue.starts), [&](std::string_view start) {
            return std::ranges::any_of(words, [&](const auto& w) { return w.starts_with(start); });
          });
 }
 
-void guess_column(const Table& table, const Likeness& likeness, Guesses& guesses) {
-  const Quantity quantity = *channel_named(likeness.channel)->quantity;
-  for (std::size_t i = 0; i < table.headings.size() && !guesses.contains(likeness.channel); ++i) {
+void guess_column(const Table& table, const HeadingClue& clue, Guesses& guesses) {
+  const Quantity quantity = *channel_named(clue.channel)->quantity;
+  for (std::size_t i = 0; i < table.headings.size() && !guesses.contains(clue.channel); ++i) {
     const Heading heading = with_unit_apart(table.headings[i], quantity);
     const auto takes_it = [&](const auto& entry) { return entry.second.index == i; };
     const bool unit_fits = unit_factor(quantity, heading.unit).has_value();
-    if (!is_like(heading_words(heading.name), likeness) || std::ranges::any_of(guesses, takes_it) ||
+    if (!fits_clue(heading_words(heading.name), clue) || std::ranges::any_of(guesses, takes_it) ||
         (!unit_fits && (!heading.unit.empty() || quantity == Quantity::speed))) {
       continue;
     }
-    guesses[likeness.channel] = {i, unit_fits ? std::string(unit_named(heading.unit)->name) : ""};
+    guesses[clue.channel] = {i, unit_fits ? std::string(unit_named(heading.unit)->name) : ""};
   }
 }
 
@@ -132,7 +132,7 @@ void guess_unit_of_time(const Table& table, ColumnMatch& time) {
 Guesses guesses_by_heading(const Table& table) {
   Guesses guesses;
   guess_quaternion(table, guesses);
-  for (const Likeness& likeness : likenesses) guess_column(table, likeness, guesses);
+  for (const HeadingClue& clue : heading_clues) guess_column(table, clue, guesses);
   for (std::size_t i = 0; i < table.headings.size(); ++i) {
     const std::string& unit = table.headings[i].unit;
     if (unit_factor(Quantity::time, unit)) {
@@ -183,7 +183,7 @@ std::vector<Tape> trial_tapes(Table table, const Guesses& guesses) {
     const bool geographic = record.channels.contains("latitude");
     SceneMap map;
     project_to_metres(record, options, map);
-    for (VehicleRows& rows : split_into_courses(record, options, geographic)) {
+    for (VehicleRows& rows : split_by_vehicle(record, options, geographic)) {
       Tape& tape = tapes.emplace_back(Tape{.drift = geographic ? 1.5 : 0});
       add_channels(tape, std::move(rows.channels));
     }

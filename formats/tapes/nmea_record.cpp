@@ -75,7 +75,7 @@ class Sentence {
   [[nodiscard]] double time_of_day(std::size_t field) const {
     const double packed = number(field);
     if (packed < 0 || packed >= 240'001) reject(field, "a time of day");
-    return packed - 40 * std::floor(packed / 100) - 2400 * std::floor(packed / 10'000);
+    return unpacked_clock(packed);
   }
 
   /// Written as degrees and minutes, ddmm.mmm, with the hemisphere in the next field.
@@ -165,7 +165,6 @@ void add_sentence(const Sentence& sentence, std::size_t line, std::vector<NmeaFi
 
 /// A fix with no date of its own follows on from the last that has one, or leads up to the first.
 void time_fixes(const std::vector<NmeaFix>& fixes, TapeRecord& record) {
-  constexpr double day = 86'400;
   Series& times = record.channels["time"];
   for (const NmeaFix& fix : fixes) times.push_back(fix.time);
   carry_over_midnight(times);
@@ -174,7 +173,7 @@ void time_fixes(const std::vector<NmeaFix>& fixes, TapeRecord& record) {
   record.dated = first != fixes.end();
   if (!record.dated) return;
   const auto offset_at = [&](std::size_t row) {
-    return day * (fixes[row].day - std::floor(times[row] / day));
+    return seconds_in_day * (fixes[row].day - std::floor(times[row] / seconds_in_day));
   };
   double offset = offset_at(static_cast<std::size_t>(first - fixes.begin()));
   for (std::size_t row = 0; row < fixes.size(); ++row) {

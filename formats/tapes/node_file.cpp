@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <map>
 
+#include "crashreel/formats/files/gzip.hpp"
 #include "crashreel/formats/files/input_file.hpp"
-#include "crashreel/formats/tables/table.hpp"
+#include "crashreel/formats/tables/cells.hpp"
 #include "crashreel/formats/tables/text.hpp"
 #include "crashreel/formats/tapes/nodout.hpp"
 #include "crashreel/formats/tapes/unit_choice.hpp"
-#include "crashreel/formats/terrain/point_columns.hpp"
 
 namespace crashreel {
 namespace {
@@ -135,8 +135,9 @@ void collect_node_table(std::string_view text, const std::string& file, const No
 NodeFile read_node_file(const std::filesystem::path& path, const NodeOptions& options) {
   const InputFile input(path, options.named_at);
   NodeCollector collector(options);
-  (is_nodout(input.bytes()) ? collect_nodout : collect_node_table)(input.bytes(), path.string(),
-                                                                   options, collector);
+  const Unpacked text = gunzip(input.bytes(), path.string());
+  (is_nodout(text.bytes) ? collect_nodout : collect_node_table)(text.bytes, path.string(), options,
+                                                                collector);
   NodeFile file{collector.finish(path.string()), {path}};
   if (file.nodes.empty())
     throw Error({path.string()}, "there are no rows", "Give the nodes' rows.");

@@ -2,6 +2,7 @@
 
 // Each kind of file is first read into a `TapeRecord`, and all that follows is common to them.
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <limits>
@@ -52,6 +53,11 @@ struct TapeRecord {
   std::vector<std::string> unit_names{};
   std::vector<std::string> unused_columns{};
   std::vector<std::string> remarks{};  ///< For the summary.
+
+  /// For what may hold of many of its vehicles.
+  void remark_once(const char* text) {
+    if (std::ranges::count(remarks, text) == 0) remarks.emplace_back(text);
+  }
 
   [[nodiscard]] Source source(std::size_t row) const { return {file, lines[row]}; }
 };

@@ -16,8 +16,9 @@ namespace {
 
 Unpacked unpacked_file(const std::filesystem::path& path, const Source& named_at) {
   const auto file = std::make_shared<InputFile>(path, named_at);
-  return is_gzip(file->bytes()) ? gunzip(file->bytes(), path.string())
-                                : Unpacked{file, file->bytes()};
+  Unpacked content = gunzip(file->bytes(), path.string());
+  if (!content.owner) content.owner = file;
+  return content;
 }
 
 /// CarSim's .vs for its .vsb, and the reverse.

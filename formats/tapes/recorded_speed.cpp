@@ -8,20 +8,17 @@
 namespace crashreel {
 
 void settle_speed(Tape& tape, TapeRecord& record) {
-  const auto remark = [&](const char* text) {
-    if (std::ranges::count(record.remarks, text) == 0) record.remarks.emplace_back(text);
-  };
   const Series& vx = tape["vx"];
   const Series& vy = tape["vy"];
   if (vx.empty() != vy.empty() && record.dialect->name.empty()) {
-    remark("one component of velocity not used, as it is no speed");
+    record.remark_once("one component of velocity not used, as it is no speed");
   }
   if (vx.empty() || vy.empty()) tape["vx"] = tape["vy"] = tape["vz"] = Series();
   // Some programs give a speed the sign of the gear.
   for (double& speed : tape["speed"]) speed = std::abs(speed);
   // SUMO's is along the lane, which its vehicles leave only to jump to the next.
   if (record.dialect != &sumo_dialect && speed_is_lengthwise(tape)) {
-    remark("speed not used, as it is only the component along the body");
+    record.remark_once("speed not used, as it is only the component along the body");
     tape["speed"].clear();
   }
   for (std::size_t row = tape["speed"].size(); row < vx.size(); ++row) {
@@ -32,7 +29,7 @@ void settle_speed(Tape& tape, TapeRecord& record) {
   // A logger fills the column of a sensor that is not fitted with zeros.
   if (!tape["speed"].empty() && std::ranges::max(tape["speed"]) == 0 &&
       speed_contradiction({&tape, 1})) {
-    remark("speed not used, as it is 0 throughout");
+    record.remark_once("speed not used, as it is 0 throughout");
     tape["speed"].clear();
   }
 }

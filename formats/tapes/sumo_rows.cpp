@@ -63,7 +63,7 @@ double sumo_time(std::string_view text, const Source& source) {
   const std::size_t colon = text.find(':');
   const std::optional<double> days = parse_number(text.substr(0, colon));
   if (!days || std::ranges::count(text, ':') != 3) return checked_clock(text, source).seconds;
-  return 86'400 * *days + checked_clock(text.substr(colon + 1), source).seconds;
+  return seconds_in_day * *days + checked_clock(text.substr(colon + 1), source).seconds;
 }
 
 SumoRecorder::SumoRecorder(const std::string& file, const TapeOptions& options)
@@ -84,7 +84,7 @@ void SumoRecorder::add(const SumoRow& row) {
   z_.push_back(row.z);
   bearing_.push_back(radians(row.angle));
   pitch_.push_back(std::isnan(row.z) ? no_value : -radians(row.slope));
-  brake_.push_back(row.signals & brake_light);
+  brake_.push_back((row.signals & brake_light) != 0 ? 1 : 0);
   indicator_left_.push_back((row.signals & (left_blinker | hazard_lights)) != 0 ? 1 : 0);
   indicator_right_.push_back((row.signals & (right_blinker | hazard_lights)) != 0 ? 1 : 0);
   speed_.push_back(row.speed);

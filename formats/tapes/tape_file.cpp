@@ -124,15 +124,15 @@ struct PositionTrust {
   bool keep_strays = false;
 };
 
-Tape make_tape(VehicleRows course, const Dialect& dialect, const StatedBody& stated,
+Tape make_tape(VehicleRows vehicle, const Dialect& dialect, const StatedBody& stated,
                const Reference& reference, const PositionTrust& trust) {
-  Channels& channels = course.channels;
+  Channels& channels = vehicle.channels;
   if (dialect.box_corner) center_boxes(channels);
-  Tape tape{.name = course.id,
-            .dimensions = known_dimensions(course, stated),
+  Tape tape{.name = vehicle.id,
+            .dimensions = known_dimensions(vehicle, stated),
             .drift = trust.drift,
-            .others = std::move(course.others),
-            .breaks = course.breaks,
+            .others = std::move(vehicle.others),
+            .breaks = vehicle.breaks,
             .from_satellites = trust.from_satellites};
   // A wheel's place and attitude are read relative to the body, so the body's channels go first.
   Channels body;
@@ -143,12 +143,12 @@ Tape make_tape(VehicleRows course, const Dialect& dialect, const StatedBody& sta
   }
   add_channels(tape, std::move(body));
   const bool placed = !tape["x"].empty();
-  if (placed) check_speed(tape, course.first_row);
+  if (placed) check_speed(tape, vehicle.first_row);
   take_wheels(channels, tape);
   add_channels(tape, std::move(channels));
   if (!placed) {
     tape.dimensions = completed_dimensions(tape.dimensions);
-    check_proportions(tape.dimensions, stated, course.first_row);
+    check_proportions(tape.dimensions, stated, vehicle.first_row);
     tape.reference = reference.on(tape.dimensions);
     return tape;
   }
@@ -160,7 +160,7 @@ Tape make_tape(VehicleRows course, const Dialect& dialect, const StatedBody& sta
   measure_wheels(tape, reference);
   const bool rear_axle_known = !std::isnan(tape.dimensions.cg_to_rear_axle);
   tape.dimensions = completed_dimensions(tape.dimensions);
-  check_proportions(tape.dimensions, stated, course.first_row);
+  check_proportions(tape.dimensions, stated, vehicle.first_row);
   place_body(reference, rear_axle_known, tape);
   settle_wheels(tape);
   return tape;
@@ -175,8 +175,7 @@ void take_gravity_from_az(Tape& tape, TapeRecord& record) {
   if (!(std::abs(usual / gravity - 1) < 0.1)) return;
   const auto own = std::ranges::find(tape.others, "az", &NamedSeries::name);
   for (double& value : own != tape.others.end() ? own->values : tape["az"]) value -= gravity;
-  const char* remark = "1 g of gravity taken out of az";
-  if (std::ranges::count(record.remarks, remark) == 0) record.remarks.emplace_back(remark);
+  record.remark_once("1 g of gravity taken out of az");
 }
 
 /// No throttle opens to twice its full travel, so such a column counts per cent.
@@ -246,10 +245,10 @@ TapeFile tapes_of_record(TapeRecord record, const std::string& name, const TapeO
   const bool placed = record.channels.contains("x");
   const bool wheel_recorded = record.columns_read.contains("steering_wheel");
   TapeFile file{.title = record.head.title, .other_files = record.other_files};
-  for (VehicleRows& course : split_into_courses(record, options, only_fixes)) {
-    const Source first_row = course.first_row;
-    if (course.id.empty()) course.id = name;
-    Tape tape = make_tape(std::move(course), dialect, stated, reference, trust);
+  for (VehicleRows& vehicle : split_by_vehicle(record, options, only_fixes)) {
+    const Source first_row = vehicle.first_row;
+    if (vehicle.id.empty()) vehicle.id = name;
+    Tape tape = make_tape(std::move(vehicle), dialect, stated, reference, trust);
     tape.source = first_row;
     if (!steer_recorded && !tape["steer"].empty()) tape.origins["steer"] = ChannelOrigin::derived;
     if (!wheel_recorded && !tape["steering_wheel"].empty())

@@ -19,19 +19,12 @@ constexpr std::size_t most_lines_above_header = 100;
 /// Stands for two blanks or more, which part cells that hold single ones.
 constexpr char wide_gap = '\v';
 
-TypedCells cells_between_wide_gaps(std::string_view line) {
-  TypedCells cells;
-  while (!(line = trimmed(line)).empty()) {
-    const std::size_t gap = std::min(line.find("  "), line.size());
-    cells.emplace_back(line.substr(0, gap));
-    line.remove_prefix(gap);
-  }
-  return cells;
-}
-
 /// Between blanks, what is in brackets belongs to the cell before it.
 TypedCells typed_cells(std::string_view line, char separator) {
-  if (separator == wide_gap) return cells_between_wide_gaps(line);
+  if (separator == wide_gap) {
+    const std::vector<std::string_view> cells = split_at_wide_gaps(line);
+    return {cells.begin(), cells.end()};
+  }
   TypedCells cells;
   for (const std::string_view cell : split_cells(line, separator)) {
     if (separator == ' ' && !cells.empty() && cell.find_first_of("[(") == 0) {

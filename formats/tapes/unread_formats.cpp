@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/string/case_conv.hpp>
+#include <locale>
 #include <string>
 
 #include "crashreel/formats/files/input_file.hpp"
@@ -139,11 +141,12 @@ void refuse_unread_format(std::string_view bytes, const std::filesystem::path& p
                 "Name it in a deck: as the `file` of [terrain] or of a [[model]], or as a "
                 "vehicle's `model`.");
   }
+  if (extension_of(path) == ".dxf") {
+    throw Error({path.string()}, "this is a drawing, which is not read as a tape",
+                "Name it in a deck, as the `file` of [terrain].");
+  }
   const std::string_view start = bytes.substr(0, 4096);
-  std::string name = path.filename().string();
-  std::ranges::transform(name, name.begin(), [](char letter) {
-    return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-  });
+  const std::string name = boost::to_lower_copy(path.filename().string(), std::locale::classic());
   // Text has no zeros, unless it is UTF-16 or a logger padded its end with them.
   const bool binary = start.substr(0, start.find_last_not_of('\0') + 1).find('\0') != start.npos &&
                       !start.starts_with("\xff\xfe") && !start.starts_with("\xfe\xff");

@@ -15,7 +15,7 @@ namespace {
 
 /// World to body. It fixes the angles that the tape lacks, so that the wheels stay where they were.
 Mat3 to_body_at(Tape& tape, std::size_t row) {
-  if (tape["yaw"].empty()) tape["yaw"] = heading_along_path(tape);
+  if (tape["yaw"].empty()) tape["yaw"] = heading_along_path(tape).yaw;
   tape["roll"].resize(tape.time.size());
   tape["pitch"].resize(tape.time.size());
   return attitude(tape["roll"][row], tape["pitch"][row], tape["yaw"][row]).transpose();

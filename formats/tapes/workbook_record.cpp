@@ -21,8 +21,8 @@ enum class SheetHolds : std::uint8_t { no_table, table, known_columns };
 SheetHolds content_of_sheet(std::string_view csv, const TapeOptions& options) {
   int rows = 0;
   for (std::string_view rest = csv; !rest.empty() && rows < 2;) {
-    const Census census = census_of(take_line(rest), ',');
-    if (census.numbers >= 2 && census.cells >= 3) ++rows;
+    const CellCounts counts = count_cells(take_line(rest), ',');
+    if (counts.numbers >= 2 && counts.cells >= 3) ++rows;
   }
   if (rows < 2) return SheetHolds::no_table;
   try {

@@ -5,7 +5,6 @@
 #include <array>
 #include <cstddef>
 #include <optional>
-#include <string_view>
 
 #include "crashreel/formats/tables/table.hpp"
 #include "crashreel/formats/terrain/map_units.hpp"
@@ -14,9 +13,6 @@ namespace crashreel {
 
 /// The columns of east, north and height.
 using PointColumns = std::array<std::size_t, 3>;
-
-/// The column of the first of these names that the table has. Spaces separate them.
-std::optional<std::size_t> find_any_column(const Table& table, std::string_view names);
 
 /// Those that the header names, if it does. Sets whether they are in degrees.
 std::optional<PointColumns> named_point_columns(const Table& table, MapUnits& units);

@@ -103,13 +103,6 @@ bool counts_upward(const std::vector<double>& numbers) {
 
 }  // namespace
 
-std::optional<std::size_t> find_any_column(const Table& table, std::string_view names) {
-  for (const std::string_view name : words_of(names)) {
-    if (const auto found = find_column(table, name)) return found;
-  }
-  return {};
-}
-
 std::optional<PointColumns> named_point_columns(const Table& table, MapUnits& units) {
   if (const auto named = columns_named(table, plan_names)) return named;
   const auto named = columns_named(table, degree_names);

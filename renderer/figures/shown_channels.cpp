@@ -11,6 +11,7 @@
 
 #include "crashreel/renderer/figures/numbers.hpp"
 #include "crashreel/scenes/motion/filter.hpp"
+#include "crashreel/scenes/motion/sampling.hpp"
 #include "crashreel/scenes/motion/series.hpp"
 #include "crashreel/scenes/motion/tape.hpp"
 
@@ -242,12 +243,8 @@ ShownSeries shown_series(const Motion& motion, const ShownChannel& channel, doub
     if (motion.unplaced() || std::ranges::count(at_rest_channels, channel.name) == 0) return {};
     series.time.assign(motion.times().begin(), motion.times().end());
     series.values.resize(series.time.size());
-    series.origin = ChannelOrigin::filled_in;
   }
-  for (const ChannelInfo& info : motion.channels()) {
-    if (info.name != channel.name) continue;
-    series.origin = info.origin;
-  }
+  series.origin = origin_of_channel(motion, channel.name).value_or(ChannelOrigin::filled_in);
   series.breaks = breaks_in(series, motion, channel.name == "sideslip");
   if (channel.name == "speed" && !motion.impacts().empty()) {
     const std::vector<double> after_breaks = values_at(series.time, series.breaks);

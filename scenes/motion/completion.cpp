@@ -110,8 +110,13 @@ Motion complete_motion(Tape tape, const Ground& ground) {
       .yaw = tape["yaw"].empty(), .roll = tape["roll"].empty(), .pitch = tape["pitch"].empty()};
   std::optional<Trajectory> plan;
   const bool balancing = balances(tape.dimensions.type);
-  if (filling.yaw || balancing) plan.emplace(tape, Coordinates::plan);
-  if (filling.yaw) tape["yaw"] = heading_along_path(tape, *plan);
+  if (filling.yaw) {
+    PathHeading heading = heading_along_path(tape);
+    plan = std::move(heading.plan);
+    tape["yaw"] = std::move(heading.yaw);
+  } else if (balancing) {
+    plan.emplace(tape, Coordinates::plan);
+  }
 
   const bool level = ground.bounds().isEmpty() && ground.decks() == nullptr;
   if (tape["z"].empty() && level && filling.roll && filling.pitch && !balancing) {

@@ -1,10 +1,13 @@
 #include "crashreel/scenes/motion/contradictions.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 #include <vector>
 
+#include "crashreel/scenes/motion/noise.hpp"
+#include "crashreel/scenes/motion/series.hpp"
 #include "crashreel/scenes/vehicles/kinds.hpp"
 
 namespace crashreel {
@@ -34,13 +37,6 @@ using PathSegments = std::span<const PathSegment>;
 
 double signed_angle(double angle) { return std::remainder(angle, 2 * pi); }
 
-/// The value that `share` of them do not exceed. Requires at least one.
-double value_at_share(Series values, double share) {
-  const auto place = values.begin() + std::lround(share * static_cast<double>(values.size() - 1));
-  std::ranges::nth_element(values, place);
-  return *place;
-}
-
 double plain_mean(const Series& values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
@@ -52,7 +48,7 @@ double least_segment_length(const Tape& tape) {
   for (std::size_t row = 1; row + 1 < tape["x"].size(); row += tape["x"].size() / 200 + 1) {
     kinks.push_back(std::hypot(kink(tape["x"], row), kink(tape["y"], row)));
   }
-  return std::clamp(std::max(3 * tape.drift, 15 * value_at_share(kinks, 0.3)), 2.0, 20.0);
+  return std::clamp(std::max(3 * tape.drift, 15 * quantile(kinks, 0.3)), 2.0, 20.0);
 }
 
 void add_path_segments(const Tape& tape, std::vector<PathSegment>& segments) {
@@ -134,38 +130,69 @@ std::vector<YawChange> simple_yaw_changes(const YawColumn& column) {
   return changes;
 }
 
-/// Calls `test` with each run of segments that is just over `length` long, until it is true.
+/// Calls `test` with each run of segments that is just over `length` long, and then two, four and
+/// eight times that, until it is true. Noisy positions need the longer runs.
 template <typename Test>
 bool any_stretch_of(PathSegments segments, double length, Test test) {
-  for (std::size_t first = 0; first < segments.size(); ++first) {
+  for (const double wanted : {length, 2 * length, 4 * length, 8 * length}) {
+    for (std::size_t first = 0; first < segments.size(); ++first) {
+      double covered = 0;
+      std::size_t end = first;
+      while (end < segments.size() && covered < wanted) covered += segments[end++].chord.norm();
+      if (covered < wanted) break;
+      if (test(segments.subspan(first, end - first))) return true;
+    }
+  }
+  return false;
+}
+
+// In m/s². Tyres that slide sideways slow a vehicle by more than the first, even on ice, and one
+// that rolls freely at speed slows by more than the second.
+constexpr double least_sliding_drag = 0.3;
+constexpr double least_rolling_drag = 0.15;
+
+/// Judges whether one vehicle holds its speed, allowing for the noise in its positions.
+class SpeedHolding {
+ public:
+  explicit SpeedHolding(const Tape& tape) {
+    const auto opening = [](const Series& all) {
+      return std::span(all).first(std::min<std::size_t>(all.size(), 500));
+    };
+    noise_ = PositionNoise({opening(tape.time), opening(tape["x"]), opening(tape["y"])}).level();
+  }
+
+  /// Whether it surely slows by less than `drag`, from the stretch's first half to its second.
+  [[nodiscard]] bool over(PathSegments stretch, double drag = least_sliding_drag) const {
+    if (stretch.size() < 2) return false;
+    std::array<double, 2> lengths{};
+    std::array<double, 2> times{};
+    for (std::size_t i = 0; i < stretch.size(); ++i) {
+      lengths[2 * i / stretch.size()] += stretch[i].chord.norm();
+      times[2 * i / stretch.size()] += stretch[i].duration();
+    }
+    const double lost = lengths[0] / times[0] - lengths[1] / times[1];
+    const double error = std::sqrt(6.0) * noise_ / std::ranges::min(times);
+    return lost + 3 * error < drag * (times[0] + times[1]) / 2;
+  }
+
+  /// Whether it opens with at least `length` at an even speed.
+  [[nodiscard]] bool from_start(PathSegments segments, double length,
+                                double drag = least_sliding_drag) const {
+    constexpr std::size_t most_segments = 100;
     double covered = 0;
-    std::size_t end = first;
-    while (end < segments.size() && covered < length) covered += segments[end++].chord.norm();
-    if (covered < length) break;
-    if (test(segments.subspan(first, end - first))) return true;
+    double time = 0;
+    for (std::size_t i = 0; i < std::min(segments.size(), most_segments); ++i) {
+      time += segments[i].duration();
+      if (std::abs(segments[i].speed() - segments[0].speed()) > drag * time) return false;
+      covered += segments[i].chord.norm();
+      if (covered >= length && over(segments.first(i + 1), drag)) return true;
+    }
+    return false;
   }
-  return false;
-}
 
-/// Tyres that slide sideways slow a vehicle by more than this, even on ice.
-bool keeps_its_speed(PathSegments stretch) {
-  const PathSegment& first = stretch.front();
-  const PathSegment& last = stretch.back();
-  const double time = last.tape->time[last.first] - first.tape->time[first.first];
-  return stretch.size() > 1 && last.speed() > first.speed() - 0.3 * time;
-}
-
-/// Whether the tape opens with `length` at a speed so even that the vehicle must be rolling.
-bool opens_at_even_speed(PathSegments segments, double length) {
-  double covered = 0;
-  for (const PathSegment& segment : segments) {
-    const double time = segment.tape->time[segment.last] - segment.tape->time[segments[0].first];
-    if (std::abs(segment.speed() - segments[0].speed()) > 0.3 * time) return false;
-    covered += segment.chord.norm();
-    if (covered >= length && &segment != &segments[0]) return true;
-  }
-  return false;
-}
+ private:
+  double noise_ = 0;
+};
 
 bool rolls_over(const Tape& tape) {
   return std::ranges::any_of(
@@ -194,31 +221,42 @@ PathTurns path_turns(PathSegments segments) {
   return turns;
 }
 
+// In m/s. Reverse gear is seldom driven beyond the first, and cannot reach the second.
+constexpr double fast_reverse = 12.5;
+constexpr double fastest_reverse = 20;
+
+/// Whether it holds over `speed` for 100 m, as no vehicle that rolls backward from a spin does.
+bool cruises_above(double speed, PathSegments segments, const SpeedHolding& holding) {
+  return any_stretch_of(segments, 100, [&](PathSegments stretch) {
+    return stretch.back().speed() > speed && holding.over(stretch, least_rolling_drag);
+  });
+}
+
+bool reverse_is_unreal(PathSegments segments, const SpeedHolding& holding) {
+  return cruises_above(fast_reverse, segments, holding) ||
+         (segments[0].speed() > fastest_reverse &&
+          holding.from_start(segments, 10, least_rolling_drag));
+}
+
 /// Whether no steady drift, crabbed test trolley or reversing vehicle could hold this angle.
-bool offset_is_unreal(PathSegments segments, double offset) {
-  const auto straight_and_steady = [](PathSegments stretch) {
-    return keeps_its_speed(stretch) && path_turns(stretch).most() < radians(3);
+bool offset_is_unreal(PathSegments segments, double offset, const SpeedHolding& holding) {
+  if (std::abs(offset) > radians(165)) return cruises_above(fastest_reverse, segments, holding);
+  const auto holds_speed_turning_under = [&](double angle) {
+    return any_stretch_of(segments, 25, [&](PathSegments stretch) {
+      return holding.over(stretch) && path_turns(stretch).most() < angle;
+    });
   };
+  if (std::abs(std::abs(offset) - pi / 2) < radians(10))
+    return holds_speed_turning_under(radians(90));
   const PathTurns turns = path_turns(segments);
-  if (std::abs(offset) > radians(165)) {
-    return any_stretch_of(segments, 100, [](PathSegments stretch) {
-      return keeps_its_speed(stretch) && stretch.back().speed() > 20;
-    });
-  }
-  if (std::abs(std::abs(offset) - pi / 2) < radians(10)) {
-    return any_stretch_of(segments, 25, [](PathSegments stretch) {
-      return keeps_its_speed(stretch) && path_turns(stretch).most() < radians(90);
-    });
-  }
   return std::abs(offset) > radians(10) && turns.most() > radians(20) &&
-         (std::min(turns.left, turns.right) > radians(20) ||
-          any_stretch_of(segments, 25, straight_and_steady));
+         (std::min(turns.left, turns.right) > radians(20) || holds_speed_turning_under(radians(3)));
 }
 
 /// Of one vehicle's segments, or of the first of them if it is an `approach`.
 std::optional<YawContradiction> contradiction_along(PathSegments segments, bool approach,
                                                     const YawColumn& column) {
-  const auto misfit_of = [](const YawMisfits& m) { return value_at_share(m.angles, 0.9); };
+  const auto misfit_of = [](const YawMisfits& m) { return quantile(m.angles, 0.9); };
   const YawMisfits recorded = yaw_misfits(segments, {}, column.bearing);
   const double misfit = misfit_of(recorded);
   if (misfit < radians(4) && recorded.mostly_forward) return {};
@@ -234,20 +272,23 @@ std::optional<YawContradiction> contradiction_along(PathSegments segments, bool 
   // Pole and rollover tests carry a vehicle sideways, at up to 50 km/h.
   const bool broadside = std::abs(std::abs(offset) - pi / 2) < radians(10);
   const bool tripped = broadside && rolls_over(*segments[0].tape);
-  const bool rolling_up = approach && opens_at_even_speed(segments, broadside ? 10 : 6) &&
+  const SpeedHolding holding(*segments[0].tape);
+  const bool rolling_up = approach && holding.from_start(segments, broadside ? 10 : 6) &&
                           (!broadside || segments[0].speed() > 15);
-  const bool steady = rolling_up || any_stretch_of(segments, 25, keeps_its_speed);
+  const bool steady = rolling_up || any_stretch_of(segments, 25, [&](PathSegments stretch) {
+                        return holding.over(stretch);
+                      });
   if (approach && !steady) return {};
 
   std::vector<YawChange> changes;
-  // Reverse gear hardly reaches 45 km/h.
-  const bool too_fast_to_reverse = segments[0].speed() > 12.5 && opens_at_even_speed(segments, 10);
-  if (misfit >= radians(4) || too_fast_to_reverse) changes = simple_yaw_changes(column);
-  if ((rolling_up && broadside) || offset_is_unreal(segments, offset))
+  const bool reversing = misfit < radians(4);
+  if (!reversing || segments[0].speed() > fast_reverse) changes = simple_yaw_changes(column);
+  if ((rolling_up && broadside) || offset_is_unreal(segments, offset, holding))
     changes.push_back({.offset = offset});
 
   std::optional<YawContradiction> found;
-  double to_beat = std::min(radians(12), misfit < radians(4) ? radians(4) : misfit / 4);
+  double to_beat =
+      reversing ? std::min(radians(4), 2 * misfit + radians(1)) : std::min(radians(12), misfit / 4);
   for (const YawChange& change : changes) {
     const YawMisfits changed = yaw_misfits(segments, change, column.bearing);
     const double left = misfit_of(changed);
@@ -261,11 +302,11 @@ std::optional<YawContradiction> contradiction_along(PathSegments segments, bool 
     const bool no_spin = greatest_yaw > 16 * pi || (greatest_yaw > 4 * pi && steady);
     if (change.scale < 1 && !(no_spin && left < std::max(turn / 8, radians(2.5)))) continue;
     const bool follows_turns = turn > std::max(radians(5), 5 * left);
-    found = {change,
-             segments[0].tape->source,
-             misfit < radians(4) ? pi : misfit,
-             {},
-             (steady && !tripped) || follows_turns};
+    // Wheels that roll backward follow the path as closely as they would forward.
+    const bool crabs = steady && misfit > radians(2) && left < misfit / 4;
+    const bool certain = reversing ? crabs || reverse_is_unreal(segments, holding)
+                                   : (steady && !tripped) || follows_turns;
+    found = {change, segments[0].tape->source, reversing ? pi : misfit, {}, certain};
     if (!follows_turns && change.offset == 0 && change.scale == 1) found->or_offset = offset;
     to_beat = left / 2 - radians(0.1);
   }
@@ -320,7 +361,7 @@ std::optional<YawContradiction> yaw_contradiction(std::span<const Tape> tapes,
       if (count == own.size()) doubtful = found;
     }
     if (column.in_degrees && wraps_as_radians(*first->tape, column.bearing)) {
-      const double misfit = value_at_share(yaw_misfits(own, {}, column.bearing).angles, 0.9);
+      const double misfit = quantile(yaw_misfits(own, {}, column.bearing).angles, 0.9);
       return YawContradiction{{.scale = degrees(1)}, first->tape->source, misfit};
     }
   }
@@ -334,8 +375,7 @@ std::optional<YawFit> best_yaw_reading(std::span<const Tape> tapes, const YawCol
   for (const YawChange& change : simple_yaw_changes(column)) {
     const YawMisfits misfits = yaw_misfits(segments, change, column.bearing);
     const double mean = plain_mean(misfits.angles);
-    const bool follows =
-        misfits.mostly_forward && value_at_share(misfits.angles, 0.25) < radians(6);
+    const bool follows = misfits.mostly_forward && quantile(misfits.angles, 0.25) < radians(6);
     if (follows && mean < 0.9 * best.mean_misfit - radians(0.02)) best = {change, mean, true};
   }
   return best;
@@ -368,7 +408,7 @@ std::optional<double> speed_contradiction(std::span<const Tape> tapes) {
     if (distance + rounding < segment.chord.norm() / margin) ++low;
   }
   if (ratios.empty() || 5 * std::max(high, low) < 4 * ratios.size()) return {};
-  return value_at_share(ratios, 0.5);
+  return median(ratios);
 }
 
 bool speed_is_lengthwise(const Tape& tape) {

@@ -32,7 +32,7 @@ struct YawContradiction {
   double misfit = 0;  ///< The angle between yaw and path, which a tenth of the segments exceed.
   /// The path is straight where the change fits, so this offset fits there as well.
   std::optional<double> or_offset{};
-  /// False where a real sideways slide in a straight line would look the same.
+  /// False where a real slide or reverse in a straight line would look the same.
   bool certain = true;
 };
 

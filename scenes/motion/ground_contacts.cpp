@@ -84,6 +84,7 @@ std::vector<GroundContact> ground_contacts(const Tape& tape, double most) {
   const double wanted = std::max(duration * 50, 2 * path_length(tape) / finest_ground_spacing);
   const auto steps = static_cast<int>(std::clamp(wanted, 1.0, most));
   std::vector<GroundContact> contacts;
+  contacts.reserve(static_cast<std::size_t>(steps) + 1);
   for (int k = 0; k <= steps; ++k) {
     const double time = motion.start() + duration * k / steps;
     const std::optional<Pose> pose = motion.at(time);

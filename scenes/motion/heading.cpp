@@ -4,9 +4,14 @@
 
 #include "crashreel/scenes/motion/heading.hpp"
 
+#include <tbb/parallel_invoke.h>
+
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <optional>
 #include <span>
+#include <utility>
 
 #include "crashreel/scenes/motion/path.hpp"
 #include "crashreel/scenes/vehicles/kinds.hpp"
@@ -151,23 +156,7 @@ void fill_rows(const Tape& tape, const std::vector<Station>& stations, std::span
   }
 }
 
-/// Where the vehicle is clearly moving, and its rows are noisy or far apart, the direction of its
-/// velocity is the better guide.
-void follow_velocity(const Tape& tape, const Trajectory& plan, Series& yaw) {
-  const auto is_stride = [&](std::size_t from) {
-    return leads_on(tape, from) && tape.time[from + 1] - tape.time[from] >= 0.4;
-  };
-  for (std::size_t row = 0; row < yaw.size(); ++row) {
-    if (plan.noise() == 0 && !(is_stride(row - 1) && is_stride(row))) continue;
-    const Vec2 velocity = plan.at(tape.time[row]).velocity;
-    const double trust = std::clamp(velocity.norm() - 2, 0.0, 1.0);
-    yaw[row] += trust * std::remainder(std::atan2(velocity.y(), velocity.x()) - yaw[row], pi);
-  }
-}
-
-}  // namespace
-
-Series heading_along_path(const Tape& tape, const Trajectory& plan) {
+Series heading_by_stations(const Tape& tape) {
   const Baseline baseline(tape);
   Series yaw(tape.time.size());
   std::vector<std::size_t> ends = tape.breaks;
@@ -191,8 +180,32 @@ Series heading_along_path(const Tape& tape, const Trajectory& plan) {
     }
     first = end;
   }
-  follow_velocity(tape, plan, yaw);
   return yaw;
+}
+
+/// Where the vehicle is clearly moving, and its rows are noisy or far apart, the direction of its
+/// velocity is the better guide.
+void follow_velocity(const Tape& tape, const Trajectory& plan, Series& yaw) {
+  const auto is_stride = [&](std::size_t from) {
+    return leads_on(tape, from) && tape.time[from + 1] - tape.time[from] >= 0.4;
+  };
+  for (std::size_t row = 0; row < yaw.size(); ++row) {
+    if (plan.noise() == 0 && !(is_stride(row - 1) && is_stride(row))) continue;
+    const Vec2 velocity = plan.at(tape.time[row]).velocity;
+    const double trust = std::clamp(velocity.norm() - 2, 0.0, 1.0);
+    yaw[row] += trust * std::remainder(std::atan2(velocity.y(), velocity.x()) - yaw[row], pi);
+  }
+}
+
+}  // namespace
+
+PathHeading heading_along_path(const Tape& tape) {
+  std::optional<Trajectory> plan;
+  Series yaw;
+  tbb::parallel_invoke([&] { plan.emplace(tape, Coordinates::plan); },
+                       [&] { yaw = heading_by_stations(tape); });
+  follow_velocity(tape, *plan, yaw);
+  return {*std::move(plan), std::move(yaw)};
 }
 
 }  // namespace crashreel

@@ -4,12 +4,13 @@
 
 namespace crashreel {
 
+struct PathHeading {
+  Trajectory plan;  ///< Fitted to the tape's x and y.
+  Series yaw{};
+};
+
 /// The yaw of a vehicle that faces its path. It holds while the vehicle stands, however its
 /// position jitters, and does not flip when the vehicle reverses.
-Series heading_along_path(const Tape& tape, const Trajectory& plan);
-
-inline Series heading_along_path(const Tape& tape) {
-  return heading_along_path(tape, Trajectory(tape, Coordinates::plan));
-}
+PathHeading heading_along_path(const Tape& tape);
 
 }  // namespace crashreel

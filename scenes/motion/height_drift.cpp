@@ -70,8 +70,8 @@ void add_waypoints(const Tape& tape, std::size_t index, double spacing,
   double next = 0;
   for (std::size_t row = 0; row + 1 < tape.time.size(); ++row) {
     const double step = plan_step(tape, row);
-    const Vec3 leg = position_in(tape, row + 1) - position_in(tape, row);
     for (; next < along + step; next += spacing) {
+      const Vec3 leg = position_in(tape, row + 1) - position_in(tape, row);
       const double share = (next - along) / step;
       Waypoint point{index, next, position_in(tape, row) + share * leg, leg / step};
       point.ground.z() -= above_ground;

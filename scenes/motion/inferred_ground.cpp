@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <numeric>
 #include <utility>
 #include <vector>
 
 #include "crashreel/scenes/motion/ground_contacts.hpp"
 #include "crashreel/scenes/motion/landform.hpp"
+#include "crashreel/scenes/motion/series.hpp"
 #include "crashreel/scenes/terrain/level_ground.hpp"
 
 namespace crashreel {
@@ -54,9 +56,8 @@ double usual_height(const std::vector<GroundContact>& contacts) {
     for (const Vec3& touch : contact.touches) heights.push_back(touch.z());
   }
   if (heights.empty()) return std::min(bottom, 0.0);
-  const auto middle = heights.begin() + std::ssize(heights) / 2;
-  std::ranges::nth_element(heights, middle);
-  return std::abs(*middle) < 0.02 ? 0 : *middle;
+  const double usual = median(std::move(heights));
+  return std::abs(usual) < 0.02 ? 0 : usual;
 }
 
 bool is_over_any(std::span<const Polygon> outlines, const GroundContact& contact) {
@@ -117,8 +118,10 @@ Box2 area_covered(std::span<const Tape> tapes) {
   Box2 area;
   for (const Tape& tape : tapes) {
     check_tape(tape);
-    for (std::size_t row = 0; row < tape["x"].size(); ++row)
-      area.extend(Vec2(tape["x"][row], tape["y"][row]));
+    const auto rows = std::ssize(tape.time);
+    const Eigen::Map<const Eigen::ArrayXd> x(tape["x"].data(), rows);
+    const Eigen::Map<const Eigen::ArrayXd> y(tape["y"].data(), rows);
+    area.extend(Box2(Vec2(x.minCoeff(), y.minCoeff()), Vec2(x.maxCoeff(), y.maxCoeff())));
   }
   return area;
 }
@@ -139,10 +142,11 @@ Ground inferred_ground(std::span<const Tape> tapes, std::span<const Polygon> rai
   std::vector<std::size_t> run_ends;
   for (const Tape& tape : tapes) {
     if (tape["z"].empty()) continue;
-    for (GroundContact& contact : ground_contacts(tape, std::max(most_samples / with_z, 20.0))) {
+    std::vector<GroundContact> own = ground_contacts(tape, std::max(most_samples / with_z, 20.0));
+    for (GroundContact& contact : own) {
       if (is_over_any(raised, contact)) contact.touches.clear();
-      all.push_back(std::move(contact));
     }
+    all.insert(all.end(), std::move_iterator(own.begin()), std::move_iterator(own.end()));
     run_ends.push_back(all.size());
   }
   const double level = usual_height(all);

@@ -75,7 +75,7 @@ double random_noise_in(const Samples& samples, std::size_t first, std::size_t en
   if (scatter < negligible_speed * longest_plain_step) return scatter;
   const double step =
       (samples.time[end - 1] - samples.time[first]) / static_cast<double>(end - 1 - first);
-  const bool sparse = step > 0.15;
+  const bool sparse = step > sparse_step;
   // Among a few distant rows, manoeuvres cannot be told from noise.
   if (sparse && end - first < 2 * fewest_rows_to_judge) return 0;
   const bool beyond_driving = scatter > (sparse ? 0.4 : 40) * step * step;
@@ -106,8 +106,9 @@ double rounding_step_in(const Samples& samples, std::size_t first, std::size_t e
 }
 
 /// The grid that one coordinate keeps to in these rows, if they zigzag by its steps as rounded
-/// values do. Otherwise 0. A fixed number of digits makes it ten times coarser at a power of ten.
-double grid_of(std::span<const double> values) {
+/// values do, and if it is coarser than the `known` one. Otherwise `known`. A fixed number of
+/// digits makes it ten times coarser at a power of ten.
+double coarser_grid(std::span<const double> values, double known) {
   double grid = coarsest_rounding;
   double largest = 0;
   double previous = 0;
@@ -116,25 +117,26 @@ double grid_of(std::span<const double> values) {
     const double third = values[i] - values[i - 3] - 3 * (values[i - 1] - values[i - 2]);
     if (std::abs(third) < 1e-6) continue;
     grid = std::min(grid, std::abs(third));
+    if (grid <= 1.001 * known) return known;
     largest = std::max(largest, std::abs(third));
-    if (third * previous < 0) ++zigzags;
+    zigzags += third * previous < 0 ? 1 : 0;
     previous = third;
   }
-  if (zigzags < 2 || grid == coarsest_rounding || largest > 4.5 * grid) return 0;
+  if (zigzags < 2 || grid == coarsest_rounding || largest > 4.5 * grid) return known;
   const auto on_grid = [&](double value) {
     // The same as std::remainder, which is several times slower.
     const double change = value - values[0];
     return std::abs(std::fma(-std::rint(change / grid), grid, change)) < 1e-4 * grid;
   };
-  return std::ranges::all_of(values, on_grid) ? grid : 0;
+  return std::ranges::all_of(values, on_grid) ? grid : known;
 }
 
 double coarsest_grid_in(const Samples& samples, std::size_t first, std::size_t end) {
   constexpr std::size_t rows = 10;
   double coarsest = 0;
   for (std::size_t row = first; row + rows <= end; row += 1 + (end - first) / 64) {
-    coarsest = std::max(coarsest, grid_of(samples.x.subspan(row, rows)));
-    if (!samples.y.empty()) coarsest = std::max(coarsest, grid_of(samples.y.subspan(row, rows)));
+    coarsest = coarser_grid(samples.x.subspan(row, rows), coarsest);
+    if (!samples.y.empty()) coarsest = coarser_grid(samples.y.subspan(row, rows), coarsest);
   }
   return coarsest;
 }

@@ -8,6 +8,7 @@
 
 #include "crashreel/scenes/motion/footing.hpp"
 #include "crashreel/scenes/motion/path.hpp"
+#include "crashreel/scenes/motion/series.hpp"
 #include "crashreel/scenes/motion/wheel_angles.hpp"
 #include "crashreel/scenes/roads/surface.hpp"
 #include "crashreel/scenes/vehicles/kinds.hpp"
@@ -50,9 +51,12 @@ std::vector<Eigen::Quaterniond> attitudes_of(const Tape& tape) {
   std::vector<Eigen::Quaterniond> attitudes(tape.time.size());
   const auto convert = [&](const tbb::blocked_range<std::size_t>& rows) {
     for (std::size_t row = rows.begin(); row < rows.end(); ++row) {
-      const RowShare instant{row};
-      attitudes[row] = attitude(value_at(tape["roll"], instant), value_at(tape["pitch"], instant),
-                                value_at(tape["yaw"], instant));
+      // The turns of `attitude`, less those that the tape lacks.
+      Eigen::Quaterniond turn(Eigen::AngleAxisd(value_at(tape["yaw"], {row}), Vec3::UnitZ()));
+      if (!tape["pitch"].empty())
+        turn = turn * Eigen::AngleAxisd(tape["pitch"][row], Vec3::UnitY());
+      if (!tape["roll"].empty()) turn = turn * Eigen::AngleAxisd(tape["roll"][row], Vec3::UnitX());
+      attitudes[row] = turn;
     }
   };
   tbb::parallel_for(tbb::blocked_range<std::size_t>(0, attitudes.size(), 4096), convert);
@@ -109,11 +113,8 @@ std::size_t Playback::row_at(double time) const {
   const Series& times = tape_.time;
   if (!(time > times.front())) return 0;
   if (time >= times.back()) return times.size() - 1;
-  // Most tapes have even steps.
-  const double share = (time - times.front()) / (times.back() - times.front());
-  const auto guess = static_cast<std::size_t>(share * static_cast<double>(times.size() - 1));
-  if (times[guess] <= time && time < times[guess + 1]) return guess;
-  return static_cast<std::size_t>(std::ranges::upper_bound(times, time) - times.begin()) - 1;
+  const std::size_t next = first_index_from(times, time);
+  return times[next] == time ? next : next - 1;
 }
 
 double Playback::nearest_time(double time) const {

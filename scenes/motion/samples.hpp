@@ -48,6 +48,9 @@ struct Knot {
 /// In m/s². Anything harder takes a collision.
 inline constexpr double hardest_tyre_acceleration = 12;
 
+/// In seconds. Among rows that are further apart, noise is hard to tell from driving.
+inline constexpr double sparse_step = 0.15;
+
 /// The least change of velocity within one step between rows that counts as an impact.
 inline double least_impact(double step) { return 1 + hardest_tyre_acceleration * step / 2; }
 

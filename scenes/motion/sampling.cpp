@@ -264,6 +264,12 @@ std::vector<ChannelSampler> samplers_of(const Playback& playback) {
   return samplers;
 }
 
+std::optional<ChannelOrigin> origin_of_channel(const Motion& motion, std::string_view channel) {
+  const std::vector<ChannelInfo> channels = motion.channels();
+  const auto found = std::ranges::find(channels, channel, &ChannelInfo::name);
+  return found == channels.end() ? std::nullopt : std::optional(found->origin);
+}
+
 bool holds_channel(const Tape& tape, std::string_view name) {
   const auto placed_by_height = [&](const WheelSeries& wheel) {
     return !wheel.center[2].empty() && slot_named(tape, name) == &wheel.deflection;

@@ -30,6 +30,12 @@ struct ChannelSampler {
 /// Standard channels first. They point into `playback`.
 std::vector<ChannelSampler> samplers_of(const Playback& playback);
 
+/// Empty if the motion has no such channel.
+std::optional<ChannelOrigin> origin_of_channel(const Motion& motion, std::string_view channel);
+inline bool is_recorded(const Motion& motion, std::string_view channel) {
+  return origin_of_channel(motion, channel) == ChannelOrigin::recorded;
+}
+
 /// Whether the tape has any values under this name. A wheel's height counts as its deflection.
 bool holds_channel(const Tape& tape, std::string_view name);
 

@@ -6,14 +6,18 @@
 
 namespace crashreel {
 
+double quantile(std::vector<double> values, double share) {
+  const auto place = values.begin() + std::lround(share * static_cast<double>(values.size() - 1));
+  std::ranges::nth_element(values, place);
+  return *place;
+}
+
 double usual_step(std::span<const double> time) {
   std::vector<double> steps;
   for (std::size_t row = 1; row < time.size(); row += time.size() / 4096 * 2 + 1) {
     steps.push_back(time[row] - time[row - 1]);
   }
-  const auto middle = steps.begin() + std::ssize(steps) / 2;
-  std::ranges::nth_element(steps, middle);
-  return *middle;
+  return median(std::move(steps));
 }
 
 std::vector<double> resampled(std::span<const double> time, std::span<const double> values,

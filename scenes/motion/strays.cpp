@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "crashreel/scenes/motion/samples.hpp"
+#include "crashreel/scenes/motion/series.hpp"
 
 namespace crashreel {
 namespace {
@@ -34,9 +36,7 @@ double usual_offset(const Samples& samples, std::size_t from, std::size_t to) {
   for (std::size_t row = std::max(from, each_side + 1) - each_side; row < end; ++row) {
     if (row < from || row > to) offsets.push_back(offset_from(samples, row, row - 1, row + 1));
   }
-  const auto median = offsets.begin() + static_cast<std::ptrdiff_t>(offsets.size() / 2);
-  std::ranges::nth_element(offsets, median);
-  return *median;
+  return median(std::move(offsets));
 }
 
 /// Whether all the rows between `from` and `to` are strays.

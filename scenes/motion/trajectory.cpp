@@ -7,6 +7,7 @@
 
 #include "crashreel/scenes/motion/differences.hpp"
 #include "crashreel/scenes/motion/path_run.hpp"
+#include "crashreel/scenes/motion/series.hpp"
 #include "crashreel/scenes/motion/smoothing.hpp"
 
 namespace crashreel {
@@ -168,16 +169,9 @@ void Trajectory::add_visit(const Samples& samples, const PositionNoise& noise) {
 
 /// The first knot at or after `time`, or the last.
 std::size_t Trajectory::first_knot_from(double time) const {
-  if (time <= knots_.front().time) return 0;
+  if (!(time > knots_.front().time)) return 0;
   if (time >= knots_.back().time) return knots_.size() - 1;
-  // Most tapes have even steps.
-  const double share = (time - knots_.front().time) / (knots_.back().time - knots_.front().time);
-  const auto guess = static_cast<std::size_t>(share * static_cast<double>(knots_.size() - 1));
-  std::span<const Knot> near = std::span(knots_).subspan(guess - std::min<std::size_t>(guess, 4));
-  near = near.first(std::min<std::size_t>(near.size(), 9));
-  if (time <= near.front().time || time > near.back().time) near = knots_;
-  return static_cast<std::size_t>(&*std::ranges::lower_bound(near, time, {}, &Knot::time) -
-                                  knots_.data());
+  return first_index_from(knots_, time, &Knot::time);
 }
 
 Knot Trajectory::at(double time, Approach approach) const {

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <iterator>
 
+#include "crashreel/scenes/motion/sampling.hpp"
+
 namespace crashreel {
 namespace {
 
@@ -27,12 +29,7 @@ constexpr double lingering_slide = 0.5;
 
 // A heading taken from the path puts the rear wheels across their way in any tight corner.
 bool can_show_slip(const Motion& motion) {
-  const std::vector<ChannelInfo> channels = motion.channels();
-  const auto is_recorded = [&](const char* name) {
-    const auto found = std::ranges::find(channels, name, &ChannelInfo::name);
-    return found != channels.end() && found->origin == ChannelOrigin::recorded;
-  };
-  return motion.angles_recorded()[2] && (is_recorded("yaw") || !is_recorded("x"));
+  return motion.angles_recorded()[2] && (is_recorded(motion, "yaw") || !is_recorded(motion, "x"));
 }
 
 // How hard each wheel slides, whether or not it touches anything: 1 is just enough to mark.

@@ -169,9 +169,34 @@ TEST(Contradiction, ShowsWhereASpinWrapsAsRadiansDo) {
   EXPECT_THAT(refusal(drive.with_yaw(spin)), HasSubstr("from deg to rad"));
 }
 
-TEST(Contradiction, IsAReverseThatIsTooFastWhereAnotherReadingGoesForward) {
-  const Drive north{.course = [](double) { return 90; }};
-  EXPECT_THAT(refusal(north.with_yaw([](double, double) { return -90; })), HasSubstr("other sign"));
+TEST(Contradiction, IsNotANoisySlideOnIceOrARollBackwardAtSpeed) {
+  for (int run = 0; run < 48; ++run) {
+    SCOPED_TRACE(run);
+    const double start = 14 + run / 3.0;
+    Drive drive{.speed = [=](double t) { return start - 0.7 * t; },
+                .course = [=](double) { return 45 * (run % 8); },
+                .duration = 6,
+                .rate = run % 3 == 0 ? 10.0 : 100.0,
+                .noise = 0.01 * (run % 7)};
+    EXPECT_EQ(refusal(drive.with_yaw([](double, double c) { return c + 90; })), "no refusal");
+    drive.speed = [=](double t) { return start - 0.25 * t; };
+    EXPECT_EQ(refusal(drive.with_yaw([](double, double c) { return c - 180; })), "no refusal");
+  }
+}
+
+TEST(Contradiction, ShowsOnAStraightAndNoisyPathThatIsLongEnough) {
+  const Drive east{.course = [](double) { return 0; }, .duration = 6, .noise = 0.05};
+  EXPECT_THAT(refusal(east.with_yaw([](double, double) { return 90; })), HasSubstr("compass"));
+}
+
+TEST(Contradiction, IsAReverseThatIsTooFastOrLongWhereAnotherReadingGoesForward) {
+  const auto south = [](double, double) { return -90; };
+  Drive north{.course = [](double) { return 90; }};
+  EXPECT_THAT(play_text(north.with_yaw(south)).file.summary, HasSubstr("goes backward at speed"));
+  north.duration = 8;
+  EXPECT_THAT(refusal(north.with_yaw(south)), HasSubstr("other sign"));
+  north = {.speed = [](double) { return 22; }, .course = north.course, .duration = 2};
+  EXPECT_THAT(refusal(north.with_yaw(south)), HasSubstr("other sign"));
   const Drive west{.course = [](double) { return 180; }};
   EXPECT_THAT(refusal(west.with_yaw([](double, double) { return pi; })),
               HasSubstr("from deg to rad"));

@@ -278,5 +278,17 @@ TEST(Truncation, GivesAResultOrALocatedError) {
     check_every_truncation(Scratch(), "cut", text, options);
 }
 
+TEST(Sumo, ABrakeLampIsOneOrZero) {
+  EXPECT_EQ(play_text(sumo_sample).file.tapes[0]["brake"], Series({1, 0, 0, 0}));
+}
+
+TEST(SizeColumns, GiveATypeWithoutPositionsToo) {
+  TapeOrigin origin;
+  const TapeFile file =
+      read_tape_file(Scratch().write("a.csv", "time,length [m],width [m]\n0,2,0.8\n1,2,0.8\n"),
+                     {.positions_optional = true}, origin);
+  EXPECT_EQ(file.tapes[0].dimensions.type, VehicleType::cyclist);
+}
+
 }  // namespace
 }  // namespace crashreel::testing

@@ -137,6 +137,35 @@ TEST(Gpx, ASpeedIsUsedWhereItFitsThePath) {
   }
 }
 
+/// Two tracks of two segments each. Every point is on a line of its own, beside a false end tag.
+std::string long_gpx() {
+  std::string text = "<?xml version='1.0' encoding='ISO-8859-1'?><gpx>";
+  for (int point = 0; point < 6000; ++point) {
+    if (point % 3000 == 0) text += fmt::format("<trk><name>caf\xe9 {}</name>", point / 3000);
+    if (point % 1500 == 0) text += "<trkseg>";
+    text += fmt::format(
+        "<trkpt lat='{:.5f}' lon='13'><time>2020-06-01T12:{:02}:{:02}Z</time>"
+        "<desc><![CDATA[</trkpt>]]></desc><!-- </trkpt> --></trkpt>",
+        45 + point * 1e-4, point % 3000 / 60, point % 60);
+    if (point % 1500 == 1499) text += "</trkseg>";
+    text += point % 3000 == 2999 ? "</trk>\n" : "\n";
+  }
+  return text + "</gpx>\n";
+}
+
+TEST(Gpx, ALongFileKeepsItsTracksSegmentsAndLines) {
+  std::string text = long_gpx();
+  TapeOrigin origin;
+  const std::vector<Tape> tapes = read_tape_file(Scratch().write("a.gpx", text), {}, origin).tapes;
+  ASSERT_EQ(tapes.size(), 2U);
+  EXPECT_EQ(tapes[1].name, "café 1");
+  for (const Tape& tape : tapes) {
+    EXPECT_EQ(tape.time.size(), 3000U);
+    EXPECT_EQ(tape.breaks, std::vector<std::size_t>{1500});
+  }
+  EXPECT_THAT(refusal(text.replace(text.find("45.50000"), 2, "xx")), HasSubstr(":5001: lat is"));
+}
+
 TEST(Truncation, OfAReceiversLog) {
   check_every_truncation(Scratch(), "cut.nmea", nmea_drive());
   check_every_truncation(Scratch(), "cut.vbo", vbox_run("knots", 38.877, "lng", 1, 1));

@@ -16,9 +16,9 @@ struct VehicleRows {
 };
 
 /// Takes the channels out of the record, and leaves remarks on what was dropped or bridged.
-/// Gives at least one course. `holds_fixes` says that a position is repeated until the next is
+/// Gives at least one vehicle. `holds_fixes` says that a position is repeated until the next is
 /// known.
-std::vector<VehicleRows> split_into_courses(TapeRecord& record, const TapeOptions& options,
-                                            bool holds_fixes);
+std::vector<VehicleRows> split_by_vehicle(TapeRecord& record, const TapeOptions& options,
+                                          bool holds_fixes);
 
 }  // namespace crashreel

@@ -1,4 +1,4 @@
-#include "crashreel/formats/tapes/courses.hpp"
+#include "crashreel/formats/tapes/vehicle_rows.hpp"
 
 #include <fmt/core.h>
 
@@ -97,10 +97,10 @@ std::size_t bridge_gaps(Series& series, const Series& time, bool wraps) {
 
 /// Whether the recorded speed has no long blank, over which bridging would make one up. If it is
 /// `doubtful`, the distance that it covers must also be about that of the path.
-bool has_usable_speed(const VehicleRows& course, bool doubtful) {
+bool has_usable_speed(const VehicleRows& vehicle, bool doubtful) {
   const auto column = [&](const char* name) -> std::span<const double> {
-    const auto found = course.channels.find(name);
-    return found == course.channels.end() ? std::span<const double>() : found->second;
+    const auto found = vehicle.channels.find(name);
+    return found == vehicle.channels.end() ? std::span<const double>() : found->second;
   };
   const auto time = column("time");
   const auto x = column("x");
@@ -123,7 +123,7 @@ bool has_usable_speed(const VehicleRows& course, bool doubtful) {
       long_blank = long_blank || (++blanks > 1 && time[row] - time[last] > 2.5);
       continue;
     }
-    if (known++ > 0 && !std::ranges::binary_search(course.breaks, row)) {
+    if (known++ > 0 && !std::ranges::binary_search(vehicle.breaks, row)) {
       driven += (speed_at(row) + speed_at(last)) / 2 * (time[row] - time[last]);
       moved += std::hypot(x[row] - x[last], y[row] - y[last]);
     }
@@ -166,14 +166,15 @@ void take_rows(TapeRecord& record, const RowList& rows, const RowList& timed,
 
 }  // namespace
 
-std::vector<VehicleRows> split_into_courses(TapeRecord& record, const TapeOptions& options,
-                                            bool holds_fixes) {
+std::vector<VehicleRows> split_by_vehicle(TapeRecord& record, const TapeOptions& options,
+                                          bool holds_fixes) {
   time_frames(record, options);
   const std::vector<std::optional<std::string>> names = chosen_names(record, options);
   std::vector<RowList> rows_by_vehicle(names.size());
   const auto x = record.channels.find("x");
   const bool placed = x != record.channels.end();
   std::size_t without_fix = 0;
+  if (names.size() == 1) rows_by_vehicle[0].reserve(record.lines.size());
   for (std::uint32_t row = 0; row < record.lines.size(); ++row) {
     const std::uint32_t owner = record.owners.empty() ? 0 : record.owners[row];
     if (placed && std::isnan(x->second[row])) {
@@ -183,7 +184,7 @@ std::vector<VehicleRows> split_into_courses(TapeRecord& record, const TapeOption
     }
   }
 
-  std::vector<VehicleRows> courses;
+  std::vector<VehicleRows> vehicles;
   Repeats repeats;
   std::size_t bridged = 0;
   std::size_t unread = 0;
@@ -194,30 +195,30 @@ std::vector<VehicleRows> split_into_courses(TapeRecord& record, const TapeOption
     const RowList timed = drop_repeats(
         rows, record, holds_fixes || (!options.as_recorded && holds_positions(rows, record)),
         repeats);
-    VehicleRows course{*names[i], record.vehicles[i].type, record.source(rows[0])};
-    take_rows(record, rows, timed, course);
+    VehicleRows vehicle{*names[i], record.vehicles[i].type, record.source(rows[0])};
+    take_rows(record, rows, timed, vehicle);
     for (std::size_t k = 1; k < rows.size() && !record.starts_stretch.empty(); ++k) {
-      if (record.starts_stretch[rows[k]]) course.breaks.push_back(k);
+      if (record.starts_stretch[rows[k]]) vehicle.breaks.push_back(k);
     }
-    if (placed && !has_usable_speed(course, record.dialect->doubtful_speed)) {
-      for (const char* name : {"speed", "vx", "vy", "vz"}) course.channels.erase(name);
+    if (placed && !has_usable_speed(vehicle, record.dialect->doubtful_speed)) {
+      for (const char* name : {"speed", "vx", "vy", "vz"}) vehicle.channels.erase(name);
       ++speeds_unused;
     }
-    for (auto& [name, series] : course.channels) {
+    for (auto& [name, series] : vehicle.channels) {
       const StandardChannel& channel = *channel_named(name);
       const auto blanks = static_cast<std::size_t>(
           std::ranges::count_if(series, [](double value) { return std::isnan(value); }));
       if (channel.quantity >= Quantity::acceleration) unread += blanks;
       if (blanks == series.size()) series.clear();
       // No pose depends on an acceleration, a rate or a force, so its empty cells can stay empty.
-      if (!placed || channel.quantity >= Quantity::acceleration) continue;
-      bridged +=
-          bridge_gaps(series, course.channels.at("time"), channel.between == Between::shorter_turn);
+      if (blanks == 0 || !placed || channel.quantity >= Quantity::acceleration) continue;
+      bridged += bridge_gaps(series, vehicle.channels.at("time"),
+                             channel.between == Between::shorter_turn);
     }
-    std::erase_if(course.channels, [](const auto& entry) { return entry.second.empty(); });
-    courses.push_back(std::move(course));
+    std::erase_if(vehicle.channels, [](const auto& entry) { return entry.second.empty(); });
+    vehicles.push_back(std::move(vehicle));
   }
-  if (courses.empty()) {
+  if (vehicles.empty()) {
     throw Error(record.source(0), "no row has a position", "Give a track with a satellite fix.");
   }
   const auto remark = [&](std::size_t count, const char* what) {
@@ -231,7 +232,7 @@ std::vector<VehicleRows> split_into_courses(TapeRecord& record, const TapeOption
   remark(
       speeds_unused,
       "vehicles whose recorded speed is not used, as it has long blanks or does not fit the path");
-  return courses;
+  return vehicles;
 }
 
 }  // namespace crashreel
