@@ -49,11 +49,11 @@ std::string risk_text(const Facts& vehicle) {
   if (!vehicle.contains("risk")) return "";
   const Facts& risk = vehicle["risk"];
   std::string text = fmt::format(
-      "  occupant risk, from {} s\n    delta-V {}\n    OIV {} m/s ahead, {} m/s aside\n",
+      "  occupant risk, from {} s\n    delta-V {}\n    OIV {} m/s longitudinal, {} m/s lateral\n",
       fixed(risk["from"], 3), speed_text(risk["delta_v"]), fixed(risk["oiv_x"], 2),
       fixed(risk["oiv_y"], 2));
   text += risk["ora_x"].is_null() ? "    no ORA: the record ends before the occupant's ridedown\n"
-                                  : fmt::format("    ORA {} g ahead, {} g aside\n",
+                                  : fmt::format("    ORA {} g longitudinal, {} g lateral\n",
                                                 fixed(risk["ora_x"], 2, 1 / gravity),
                                                 fixed(risk["ora_y"], 2, 1 / gravity));
   text += fmt::format("    THIV {}, ASI {}\n", speed_text(risk["thiv"]), fixed(risk["asi"], 2));
@@ -125,8 +125,8 @@ std::string event_text(const Facts& event) {
   if (event.contains("exit_speed")) text += ", exit at " + speed_text(event["exit_speed"]);
   if (event.contains("exit_angle")) text += fmt::format(" and {}°", fixed(event["exit_angle"], 1));
   if (event.contains("speed_uncertain"))
-    text +=
-        "\n" + std::string(14, ' ') + "speed uncertain: the rows are too far apart to settle it";
+    text += "\n" + std::string(14, ' ') +
+            "speed uncertain: the rows are too sparse or noisy to settle it";
   if (event.contains("contact"))
     text += "\n" + std::string(14, ' ') + "first contact at " + point_text(event["contact"]);
   if (event["kind"] == "closest") {

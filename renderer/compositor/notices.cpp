@@ -350,7 +350,7 @@ Notices notices_of_numbers(const Scene& scene, std::span<const Event> events) {
 }
 
 Notices notices_of_uncertain_impact() {
-  return {{impact_row, "impact speed uncertain: rows too far apart"}};
+  return {{impact_row, "impact speed uncertain: rows too sparse or noisy"}};
 }
 
 Notices notices_of_vectors(const Scene& scene, Style style) {

@@ -48,7 +48,7 @@ NearestApproach nearest_approach(const VehicleTrack& first, const VehicleTrack& 
 }  // namespace
 
 std::vector<Event> closest_events(const Scene& scene, std::span<const VehicleTrack> tracks) {
-  return for_each_course(tracks, [&](const VehicleTrack& copy) {
+  return for_each_track(tracks, [&](const VehicleTrack& copy) {
     std::vector<Event> events;
     const std::optional<std::size_t> original = original_of(scene, leading_unit(scene, copy.index));
     if (!original) return events;

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 #include "crashreel/scenes/motion/path_run.hpp"
+#include "crashreel/scenes/motion/samples.hpp"
 
 namespace crashreel {
 namespace {
@@ -14,6 +16,53 @@ double row_step(const Motion& motion, double time) {
   if (times.size() < 2) return 0;
   const auto next = std::lower_bound(times.begin() + 1, times.end() - 1, time);
   return *next - *(next - 1);
+}
+
+// Where positions are good, a change of velocity with the bodies well apart was an impact with
+// something else. A path that is taken from a diagram is no more exact than a noisy track.
+bool is_rough(const Motion& motion) {
+  return motion.from_satellites() || motion.position_noise() > look_ahead / 4 ||
+         (motion.path_run() != nullptr && motion.path_run()->runs_out);
+}
+
+// A blow from something else may throw the vehicle at what it then touches.
+bool may_be_from_other(const Vec3& change, double time, const Closing& closing) {
+  return time > closing.apart.from && angle_between(in_plan(change), closing.away) < radians(120);
+}
+
+Vec3 change_at(const Motion& motion, double impact) {
+  return motion.velocity_after(impact) - motion.nearest(impact).velocity;
+}
+
+// The last break in velocity, if the bodies stay close from then until they touch.
+std::optional<double> earlier_break(const Motion& motion, const Closing& closing) {
+  constexpr int samples = 9;
+  const auto next = std::ranges::lower_bound(motion.impacts(), closing.apart.to);
+  if (next == motion.impacts().begin()) return std::nullopt;
+  const double impact = next[-1];
+  if (!may_be_from_other(change_at(motion, impact), impact, closing)) return std::nullopt;
+  int close = 0;
+  for (int sample = 0; sample < samples; ++sample) {
+    const double time = std::lerp(impact, closing.apart.to, static_cast<double>(sample) / samples);
+    if (closing.gap(time) < look_ahead) ++close;
+  }
+  return close >= (is_rough(motion) ? 2 : 5) ? std::optional(impact) : std::nullopt;
+}
+
+// Goes back from `time` while the fitted velocity changes faster than tyres could change it,
+// and the bodies are close.
+double start_of_pulse(const Motion& motion, double time, const Closing& closing) {
+  constexpr int steps = 48;
+  const double step = 1.5 * std::max(row_step(motion, time), 0.04) / steps;
+  for (int k = 0; k < steps; ++k, time -= step) {
+    const Vec3 change = motion.nearest(time).velocity - motion.nearest(time - step).velocity;
+    if (in_plan(change).norm() < hardest_tyre_acceleration * step || !motion.at(time - step) ||
+        !may_be_from_other(change, time - step, closing) ||
+        closing.gap(time - step) >= look_ahead) {
+      break;
+    }
+  }
+  return time;
 }
 
 }  // namespace
@@ -33,16 +82,19 @@ std::span<const double> impacts_near(const Motion& motion, const Interval& inter
           std::ranges::upper_bound(impacts, interval.to + reach(interval.to))};
 }
 
-double impact_time(const Motion& motion, double first_touch,
-                   const std::function<double(double)>& gap) {
-  // Where positions are good, a break with the bodies well apart was an impact with something else.
-  // A path that is taken from a diagram is no more exact than a noisy track.
-  const bool rough = motion.from_satellites() || motion.position_noise() > look_ahead / 4 ||
-                     (motion.path_run() != nullptr && motion.path_run()->runs_out);
-  for (const double impact : impacts_near(motion, {first_touch, first_touch})) {
-    if (impact < first_touch && (rough || gap(impact) < look_ahead)) return impact;
-  }
-  return first_touch;
+double impact_time(const Motion& motion, const Closing& closing) {
+  const double first_touch = closing.apart.to;
+  const std::span<const double> near = impacts_near(motion, {first_touch, first_touch});
+  const auto begins_it = std::ranges::find_if(near, [&](double impact) {
+    return impact < first_touch && may_be_from_other(change_at(motion, impact), impact, closing) &&
+           (is_rough(motion) || closing.gap(impact) < look_ahead);
+  });
+  const double time = begins_it != near.end() ? *begins_it : first_touch;
+  if (motion.position_noise() == 0 && row_step(motion, first_touch) <= sparse_step) return time;
+  const double start = start_of_pulse(motion, time, closing);
+  if (start < first_touch || !near.empty()) return start;
+  // Errors of position can hold the bodies just apart until long after they have met.
+  return earlier_break(motion, closing).value_or(first_touch);
 }
 
 bool shows_impact(const Motion& motion, const Interval& interval) {

@@ -32,10 +32,16 @@ double angle_between(const Vec2& a, const Vec2& b);
 /// The breaks in velocity within a row, or 0.1 s, of the interval.
 std::span<const double> impacts_near(const Motion& motion, const Interval& interval);
 
-/// When a collision begins. On a noisy or sparse tape the velocity may break just before the bodies
-/// touch, and the collision is then at that break, so that its speed is the one going in.
-double impact_time(const Motion& motion, double first_touch,
-                   const std::function<double(double)>& gap);
+/// How a vehicle comes to touch something.
+struct Closing {
+  Interval apart{};          ///< From the end of their last touch to the start of this one.
+  Vec2 away = Vec2::Zero();  ///< The direction in which the other would push it.
+  std::function<double(double)> gap{};
+};
+
+/// When a collision begins. On a noisy or sparse tape the impact may show in the velocity before
+/// the bodies touch. The collision is then at its start, so that its speed is the one going in.
+double impact_time(const Motion& motion, const Closing& closing);
 
 /// Whether the velocity changes, during or next to the interval, faster than driving can change it.
 bool shows_impact(const Motion& motion, const Interval& interval);

@@ -45,7 +45,7 @@ std::vector<Event> search_scene(const Scene& scene, std::optional<EventKind> onl
 
 std::string_view name_of(EventKind kind) { return event_names[static_cast<std::size_t>(kind)]; }
 
-std::vector<Event> for_each_course(
+std::vector<Event> for_each_track(
     std::span<const VehicleTrack> tracks,
     const std::function<std::vector<Event>(const VehicleTrack&)>& search) {
   std::vector<std::vector<Event>> found(tracks.size());

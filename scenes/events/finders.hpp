@@ -13,7 +13,7 @@
 namespace crashreel {
 
 /// Runs a search for each vehicle, side by side, and joins the results in the vehicles' order.
-std::vector<Event> for_each_course(
+std::vector<Event> for_each_track(
     std::span<const VehicleTrack> tracks,
     const std::function<std::vector<Event>(const VehicleTrack&)>& search);
 

@@ -1,7 +1,7 @@
 #pragma once
 
-// Whether a tape's rows settle the speed at an impact. Sparse rows hide braking that begins between
-// two of them, and may blur the impact itself into the speed before it.
+// Whether a tape's rows settle the speed at an impact. Sparse or noisy rows hide braking that
+// begins just before it, and may blur the impact itself into the speed going in.
 
 #include <optional>
 
@@ -14,7 +14,7 @@ namespace crashreel {
 bool impact_speed_is_uncertain(const Scene& scene, const Event& event);
 
 /// The time from which the speeds in a picture are in doubt: two rows before the first such
-/// collision, or break in velocity. Collisions are sought only if some tape is sparse.
+/// collision, or break in velocity. Collisions are sought only if some tape is sparse or noisy.
 std::optional<double> uncertain_speeds_from(const Scene& scene);
 
 }  // namespace crashreel

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <utility>
 
 #include "crashreel/scenes/events/contacts.hpp"
 #include "crashreel/scenes/events/convex.hpp"
@@ -111,9 +112,14 @@ struct Encounter {
         merge_intervals(closed_intervals(spans, gap_at), collision_pause);
     const std::vector<double> crossings = net_crossings(passes, touches);
     std::vector<Interval> collisions;
+    double parted = -HUGE_VAL;
     for (const Interval& touch : touches) {
       const Nearest first = nearest(touch.from, true);
-      const double time = impact_time(motion, touch.from, gap_at);
+      const Pose touching_pose = track->pose(touch.from);
+      const Vec3 contact = touching_pose.to_world() * first.contacts.center();
+      const double time = impact_time(motion, {{std::exchange(parted, touch.to), touch.from},
+                                               in_plan(touching_pose.position - contact),
+                                               gap_at});
       const Pose pose = track->pose(time);
       if (track->appears_at(touch.from) && -first.normal.dot(pose.velocity) < closing_speed)
         continue;
@@ -124,7 +130,7 @@ struct Encounter {
       collisions.push_back(touch);
       Event event{time,         track->index,         EventKind::collision,
                   object->name, pose.velocity.norm(), angle_at(time, pose.velocity, first.normal)};
-      event.contact = track->pose(touch.from).to_world() * first.contacts.center();
+      event.contact = contact;
       event.with_cone = object->cone;
       const auto ends_it = [&](double crossing) { return follows_from(crossing, touch); };
       if (object->kind == ObjectKind::barrier && !track->vanishes_at(touch.to) &&
@@ -147,7 +153,7 @@ struct Encounter {
 std::vector<Event> object_events(const Site& site, std::span<const VehicleTrack> tracks) {
   const SiteFaces faces(site, {ObjectKind::solid, ObjectKind::barrier, ObjectKind::prop});
   const BarrierLines lines(site, faces);
-  return for_each_course(tracks, [&](const VehicleTrack& track) {
+  return for_each_track(tracks, [&](const VehicleTrack& track) {
     // The objects all lie in one array, so these are in the site's order.
     std::map<const SiteObject*, std::vector<SearchSpan>> spans;
     for (const SweptBounds& bounds : track.swept) {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "crashreel/scenes/motion/filter.hpp"
+#include "crashreel/scenes/motion/sampling.hpp"
 #include "crashreel/scenes/motion/series.hpp"
 
 namespace crashreel {
@@ -162,12 +163,7 @@ const Event* first_impact(std::span<const Event> events, std::size_t vehicle) {
 std::optional<OccupantRisk> occupant_risk(const Scene& scene, std::size_t vehicle,
                                           std::span<const Event> events) {
   const Motion& motion = scene.vehicles[vehicle].motion;
-  const std::vector<ChannelInfo> channels = motion.channels();
-  const auto is_recorded = [&](std::string_view name) {
-    const auto found = std::ranges::find(channels, name, &ChannelInfo::name);
-    return found != channels.end() && found->origin == ChannelOrigin::recorded;
-  };
-  if (!is_recorded("ax")) return std::nullopt;
+  if (!is_recorded(motion, "ax")) return std::nullopt;
   const TimeSeries ax = motion.series("ax");
   if (ax.time.size() < 2) return std::nullopt;
   const Event* impact = first_impact(events, vehicle);
@@ -176,8 +172,9 @@ std::optional<OccupantRisk> occupant_risk(const Scene& scene, std::size_t vehicl
 
   std::vector<std::string> unrecorded;
   const auto beside_ax = [&](const char* name, double unit, bool derivable) {
-    if (!is_recorded(name)) unrecorded.emplace_back(name);
-    const TimeSeries own = is_recorded(name) || derivable ? motion.series(name) : TimeSeries{};
+    if (!is_recorded(motion, name)) unrecorded.emplace_back(name);
+    const TimeSeries own =
+        is_recorded(motion, name) || derivable ? motion.series(name) : TimeSeries{};
     if (own.time.empty()) return std::vector<double>(ax.time.size());
     std::vector<double> values = resampled(own.time, own.values, ax.time);
     for (double& value : values) value *= unit;

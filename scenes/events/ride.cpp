@@ -8,6 +8,7 @@
 #include "crashreel/scenes/events/finders.hpp"
 #include "crashreel/scenes/events/surfaces.hpp"
 #include "crashreel/scenes/motion/footing.hpp"
+#include "crashreel/scenes/motion/sampling.hpp"
 #include "crashreel/scenes/vehicles/kinds.hpp"
 
 namespace crashreel {
@@ -155,9 +156,7 @@ bool falls_or_tips(const Ride& ride, const Interval& flight) {
 }
 
 bool is_filled_in(const Vehicle& vehicle, std::string_view name) {
-  return std::ranges::any_of(vehicle.motion.channels(), [&](const ChannelInfo& channel) {
-    return channel.name == name && channel.origin == ChannelOrigin::filled_in;
-  });
+  return origin_of_channel(vehicle.motion, name) == ChannelOrigin::filled_in;
 }
 
 bool follows_the_ground(const Vehicle& vehicle) {
@@ -250,14 +249,17 @@ void add_rests(std::vector<Event>& events, const Ride& ride) {
 
 std::vector<Event> ride_events(const Site& site, std::span<const VehicleTrack> tracks) {
   const Surfaces surfaces(site);
-  return for_each_course(tracks, [&](const VehicleTrack& track) {
+  return for_each_track(tracks, [&](const VehicleTrack& track) {
     std::vector<Event> events;
     const bool may_fly = can_leave_the_ground(*track.vehicle);
     // A pose that was filled in, touching ground that was inferred, is evidence of nothing.
     const bool may_scrape =
         !site.ground_inferred || !site.objects.empty() || !follows_the_ground(*track.vehicle);
     for (const std::vector<double>& visit : track.visits) {
-      const Ride ride(surfaces, track, visit, may_fly, may_scrape);
+      // Only rest is then left to find, which lasts far longer than a flight or a scrape.
+      const bool only_rests = !may_fly && !may_scrape;
+      const Ride ride(surfaces, track, thinned_times(visit, only_rests ? shortest_rest / 10 : 0),
+                      may_fly, may_scrape);
       if (may_fly) add_flights(events, ride);
       add_body_contacts(events, ride);
       // One who balances only falls over, which is a body contact.

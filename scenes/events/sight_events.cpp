@@ -233,7 +233,7 @@ std::vector<Event> sight_events(const Site& site, std::span<const VehicleTrack> 
   }
   const double interval = std::max(look_interval, seconds / most_looks);
   const LinesOfSight lines(site, tracks, traffic);
-  return for_each_course(tracks, [&](const VehicleTrack& looker) {
+  return for_each_track(tracks, [&](const VehicleTrack& looker) {
     std::vector<Event> events;
     for (const auto& [other, target] : targets[looker.index]) {
       add_sight_events(events, lines, looker, tracks[other], target, interval);

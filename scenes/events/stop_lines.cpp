@@ -89,7 +89,7 @@ std::vector<Event> stop_line_events(const Site& site, std::span<const VehicleTra
   }
   if (signals.empty()) return {};
   const BoxTree tree(boxes);
-  return for_each_course(tracks, [&](const VehicleTrack& track) {
+  return for_each_track(tracks, [&](const VehicleTrack& track) {
     std::vector<Event> events;
     if (track.vehicle->dimensions.type == VehicleType::pedestrian) return events;
     std::map<std::uint32_t, std::vector<Interval>> nearby;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <utility>
 
 #include "crashreel/scenes/events/contacts.hpp"
 #include "crashreel/scenes/events/convex.hpp"
@@ -73,13 +74,17 @@ struct VehiclePair {
 
   void add_meetings(std::vector<Meeting>& meetings, std::span<const SearchSpan> spans) const {
     const auto gap_at = [&](double time) { return gap(time); };
+    double parted = -HUGE_VAL;
     for (const Interval& touch :
          merge_intervals(closed_intervals(spans, gap_at), collision_pause)) {
+      const Interval apart{std::exchange(parted, touch.to), touch.from};
       if (touches_from_the_start(touch.from)) continue;
       Meeting meeting{first->index, second->index, touch.from, kind_of(touch)};
       if (meeting.kind == Meeting::Kind::collision) {
-        meeting.time = std::min(impact_time(first->vehicle->motion, touch.from, gap_at),
-                                impact_time(second->vehicle->motion, touch.from, gap_at));
+        const Vec2 away =
+            in_plan(first->pose(touch.from).position - second->pose(touch.from).position);
+        meeting.time = std::min(impact_time(first->vehicle->motion, {apart, away, gap_at}),
+                                impact_time(second->vehicle->motion, {apart, -away, gap_at}));
         meeting.contact =
             first->pose(touch.from).to_world() *
             touching_point(first->shape->envelope, second_envelope(relative(touch.from)));

@@ -21,14 +21,6 @@ double speed_bound(const Box3& velocities, double turning_speed) {
   return 1.2 * (fastest + turning_speed) + 0.1;
 }
 
-std::vector<double> thinned_times(std::span<const double> times) {
-  std::vector<double> kept{times.front()};
-  for (const double time : times.subspan(1)) {
-    if (time - kept.back() >= closest_rows || time == times.back()) kept.push_back(time);
-  }
-  return kept;
-}
-
 void add_swept_bounds(VehicleTrack& track, std::span<const double> times) {
   double time = times.front();
   Pose pose = track.pose(time);
@@ -73,6 +65,14 @@ const std::vector<double>& visit_at(const VehicleTrack& track, double time) {
 
 }  // namespace
 
+std::vector<double> thinned_times(std::span<const double> times, double least_step) {
+  std::vector<double> kept{times.front()};
+  for (const double time : times.subspan(1)) {
+    if (time - kept.back() >= least_step || time == times.back()) kept.push_back(time);
+  }
+  return kept;
+}
+
 SearchSpan SweptBounds::span() const { return {from, to, speed_bound(velocities, turning_speed)}; }
 
 SearchSpan span_between(const SweptBounds& first, const SweptBounds& second) {
@@ -99,7 +99,7 @@ std::vector<VehicleTrack> vehicle_tracks(const Scene& scene) {
       return std::make_shared<const BodyShape>(body_shape(vehicle));
     });
     for (const std::span<const double> visit : vehicle.motion.visits()) {
-      track.visits.push_back(thinned_times(visit));
+      track.visits.push_back(thinned_times(visit, closest_rows));
       if (!alone) add_swept_bounds(track, track.visits.back());
     }
   });

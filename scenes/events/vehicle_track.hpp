@@ -42,6 +42,9 @@ struct VehicleTrack {
 
 std::vector<VehicleTrack> vehicle_tracks(const Scene& scene);
 
+/// Those that are at least `least_step` apart, and the last. Requires at least one.
+std::vector<double> thinned_times(std::span<const double> times, double least_step);
+
 /// False if either is a ghost, or if they are in different runs.
 bool can_meet(const Vehicle& first, const Vehicle& second);
 

@@ -19,7 +19,7 @@ std::vector<Event> zone_events(const Site& site, std::span<const VehicleTrack> t
     for (const Vec2& corner : zone.polygon.outline) box.extend(at_height(corner, 0));
   }
   const BoxTree tree(boxes);
-  return for_each_course(tracks, [&](const VehicleTrack& track) {
+  return for_each_track(tracks, [&](const VehicleTrack& track) {
     std::map<std::uint32_t, std::vector<SearchSpan>> spans;
     for (const SweptBounds& bounds : track.swept) {
       Box3 box = bounds.box;

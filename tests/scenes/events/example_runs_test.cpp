@@ -211,5 +211,18 @@ TEST(ExampleRuns, TheDriversSeeEachOtherPastTheShopAndCollide) {
   EXPECT_NEAR(sighted.sight->time_to_collision.value(), hit.time - sighted.time, 1e-9);
 }
 
+// The path bends by 2° just after this exit, so the rows after it would give another angle.
+TEST(ExampleExit, HasTheAngleOfThePathAtThatInstant) {
+  const Scene scene = load_deck({testing::project_file("examples/decks/barrier.toml"),
+                                 testing::project_file("examples/runs/sweep/v70_a25.tape")})
+                          .scene;
+  const Event hit = find_events(scene, EventKind::collision).at(0);
+  const PlainTape tape("sweep/v70_a25");
+  const auto after =
+      std::ranges::lower_bound(tape.rows, hit.exit_time.value(), {}, &PlainRow::time);
+  EXPECT_NEAR(degrees(hit.exit_angle.value()),
+              degrees(std::atan2(after->velocity.y(), after->velocity.x())), 0.2);
+}
+
 }  // namespace
 }  // namespace crashreel
