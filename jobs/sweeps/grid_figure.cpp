@@ -13,6 +13,7 @@
 #include "crashreel/formats/tables/text.hpp"
 #include "crashreel/jobs/figure_file.hpp"
 #include "crashreel/jobs/provenance.hpp"
+#include "crashreel/jobs/sweeps/measures.hpp"
 #include "crashreel/jobs/sweeps/parameter_values.hpp"
 #include "crashreel/jobs/sweeps/sweep.hpp"
 #include "crashreel/renderer/figures/figure_kinds.hpp"
@@ -39,8 +40,6 @@ std::size_t grid_column(const Table& table, const std::string& name, const std::
               spelling_cure(name, names));
 }
 
-std::string grid_title(const Heading& heading) { return heading_text(heading.name, heading.unit); }
-
 ParameterValues grid_axis(const Table& table, const Column& cells, const Heading& heading) {
   ParameterValues axis(cells.texts, table.decimal_mark);
   if (axis.labels().empty() || axis.labels().size() > most_grid_values) {
@@ -61,12 +60,18 @@ HeatMap heat_map_of(const GridRequest& request) {
   for (const std::size_t column : columns) wanted.push_back({column, Cell::text});
   const std::optional<std::size_t> status = find_column(table, "status");
   if (status) wanted.push_back({*status, Cell::text});
+  const std::optional<std::size_t> uncertain = table.headings[columns[2]].name == "impact_speed"
+                                                   ? find_column(table, uncertain_speed_column)
+                                                   : std::nullopt;
+  if (uncertain) wanted.push_back({*uncertain, Cell::text});
   const Rows rows = read_rows(table, wanted);
   const ParameterValues x = grid_axis(table, rows.columns[0], table.headings[columns[0]]);
   const ParameterValues y = grid_axis(table, rows.columns[1], table.headings[columns[1]]);
 
-  HeatMap map{grid_title(table.headings[columns[0]]), grid_title(table.headings[columns[1]]),
-              grid_title(table.headings[columns[2]]), x.labels(), y.labels()};
+  const auto title = [&](std::size_t axis) {
+    return heading_text(table.headings[columns[axis]].name, table.headings[columns[axis]].unit);
+  };
+  HeatMap map{title(0), title(1), title(2), x.labels(), y.labels()};
   map.cells.resize(map.columns.size() * map.rows.size());
   bool differing = false;
   for (std::size_t row = 0; row < rows.lines.size(); ++row) {
@@ -85,6 +90,7 @@ HeatMap heat_map_of(const GridRequest& request) {
     const std::string_view state = status ? rows.columns[3].texts[row] : "";
     cell.value = value;
     cell.words = value ? text : state == "failed" || state == "missing" ? state : "none";
+    if (uncertain && rows.columns.back().texts[row] == "yes") cell.words += '?';
   }
   if (std::ranges::none_of(map.cells,
                            [](const HeatMap::Cell& cell) { return cell.value.has_value(); })) {
@@ -92,6 +98,8 @@ HeatMap heat_map_of(const GridRequest& request) {
                 "Give --value another column.");
   }
   if (differing) map.remark = "Where runs share a cell, it shows the greatest of their values. ";
+  if (std::ranges::any_of(map.cells, [](const auto& cell) { return cell.words.ends_with('?'); }))
+    map.remark += "A speed with a question mark is uncertain: its rows are too sparse or noisy. ";
   if (std::ranges::count(map.cells, std::size_t{0}, &HeatMap::Cell::runs) > 0) {
     map.remark += "A blank cell has no run.";
   }

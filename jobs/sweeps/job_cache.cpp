@@ -60,9 +60,7 @@ CacheEntry::CacheEntry(const SweepPlan& plan, const Job& job, const JobOutput& o
     parts.push_back(job.run->tape->filename());
   }
   for (const auto& input : named_inputs_) parts.push_back(digest_if_readable(input));
-  for (const Input& deck : plan.study().decks) {
-    if (!std::holds_alternative<std::filesystem::path>(deck)) parts.push_back(digest_of(deck));
-  }
+  std::ranges::copy(plan.study().deck_digests, std::back_inserter(parts));
   if (job.run->table) parts.push_back(job.run->table->name + job.run->table_digest);
   if (output.figure)
     parts.emplace_back(figure_kind_names[static_cast<std::size_t>(*output.figure)]);

@@ -10,6 +10,7 @@
 #include "crashreel/scenes/events/arrival.hpp"
 #include "crashreel/scenes/events/barrier_results.hpp"
 #include "crashreel/scenes/events/events.hpp"
+#include "crashreel/scenes/events/impact_speed.hpp"
 #include "crashreel/scenes/events/occupant_risk.hpp"
 #include "crashreel/scenes/roadside/signal_timing.hpp"
 
@@ -22,10 +23,11 @@ std::string time_column(EventKind kind) {
   return name + "_time";
 }
 
-void add_first_impact(const Event& impact, Measures& measures) {
+void add_first_impact(const Scene& scene, const Event& impact, Measures& measures) {
   measures["impact_object"] = impact.object;
   measures["impact_time"] = impact.time;
   if (impact.speed) measures["impact_speed"] = *impact.speed;
+  if (impact_speed_is_uncertain(scene, impact)) measures[uncertain_speed_column] = "yes";
   if (impact.angle) measures["impact_angle"] = degrees(*impact.angle);
   if (impact.exit_speed) measures["exit_speed"] = *impact.exit_speed;
   if (impact.exit_angle) measures["exit_angle"] = degrees(*impact.exit_angle);
@@ -64,7 +66,7 @@ void add_closest(const Scene& scene, std::span<const Event> events, Measures& me
 }  // namespace
 
 Measures measure(const Scene& scene) {
-  if (scene.vehicles.empty()) return {};
+  if (scene.vehicles.empty() || scene.vehicles.front().motion.times().size() < 2) return {};
   const RunFacts facts = facts_of(history_of(scene.vehicles.front().motion));
   Measures measures{{"peak_roll", std::abs(degrees(facts.roll.value))},
                     {"peak_pitch", std::abs(degrees(facts.pitch.value))},
@@ -85,7 +87,7 @@ Measures measure(const Scene& scene) {
     if (first_of_kind && event.since) measures["stop_line_since"] = *event.since;
   }
   if (const Event* impact = first_impact(events, 0)) {
-    add_first_impact(*impact, measures);
+    add_first_impact(scene, *impact, measures);
     if (const auto result = barrier_result_of(scene, events, *impact)) {
       add_deflections(*result, measures);
     }
@@ -107,7 +109,8 @@ void add_user_measures(const Deck& deck, const std::vector<std::string>& texts,
 std::string unit_key(const std::string& text) { return "unit of " + text; }
 
 std::vector<ResultColumn> occasional_columns() {
-  return {{"delta_v", "m/s"},
+  return {{uncertain_speed_column, ""},
+          {"delta_v", "m/s"},
           {"oiv_x", "m/s"},
           {"oiv_y", "m/s"},
           {"ora_x", "g"},

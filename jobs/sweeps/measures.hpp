@@ -14,7 +14,11 @@ namespace crashreel {
 /// seconds or degrees.
 using Measures = std::map<std::string, nlohmann::json>;
 
-/// Measures the scene's first vehicle. Events that did not happen are left out.
+/// It is "yes" where the tape does not settle `impact_speed`.
+inline constexpr const char* uncertain_speed_column = "impact_speed_uncertain";
+
+/// Measures the scene's first vehicle. Events that did not happen are left out, and a tape of one
+/// row gives nothing.
 Measures measure(const Scene& scene);
 
 /// Stores each under its own text, in the display's units, and that unit under `unit_key`.
@@ -22,7 +26,7 @@ void add_user_measures(const Deck& deck, const std::vector<std::string>& texts, 
 std::string unit_key(const std::string& text);
 
 std::vector<ResultColumn> measure_columns();
-/// Those of occupant risk, moving barriers and what-ifs, which a table has only if some run does.
+/// Those that a table has only if some run does, such as occupant risk.
 std::vector<ResultColumn> occasional_columns();
 
 }  // namespace crashreel

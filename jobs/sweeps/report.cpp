@@ -123,10 +123,12 @@ ResultRow row_of(const Job& job, JobState state, const std::vector<ShownMeasure>
   OutputRecord& whole = state.record;
   for (const ShownMeasure& shown : measures) row.cells.push_back(cell_of(whole.measures, shown));
   row.cells.emplace_back(whole.failed ? "failed" : state.complete ? "ok" : "missing");
-  if (!whole.other_version.empty()) {
-    whole.message +=
-        (whole.message.empty() ? "" : " ") + ("Made by crashreel " + whole.other_version + ".");
-  }
+  const auto remark = [&](const std::string& sentence) {
+    whole.message += (whole.message.empty() ? "" : " ") + sentence;
+  };
+  if (whole.measures.contains(uncertain_speed_column))
+    remark("The impact speed is uncertain: the rows are too sparse or noisy to settle it.");
+  if (!whole.other_version.empty()) remark("Made by crashreel " + whole.other_version + ".");
   row.cells.push_back(boost::replace_all_copy(whole.message, "\n  ", ". "));
   return row;
 }

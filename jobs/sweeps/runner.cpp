@@ -96,14 +96,40 @@ struct SweepSite {
 
 using SharedSite = std::shared_future<SweepSite>;
 
+/// Loads a job's deck for each of its outputs. They differ only in how the scene is shown, so the
+/// tape is read and the scene is built once.
+class JobLoader {
+ public:
+  JobLoader(SharedSite site, const Job& job) : site_(std::move(site)), job_(job) {}
+
+  [[nodiscard]] const SweepSite& site() const { return site_.get(); }
+
+  Deck load(const JobOutput& output) {
+    if (!built_) {
+      const Run& run = *job_.run;
+      built_ = site().loader.build(output.settings,
+                                   run.table ? Input(run.table) : std::optional<Input>(run.tape));
+    }
+    return site().loader.present(*built_, output.settings);
+  }
+
+ private:
+  SharedSite site_;
+  const Job& job_;
+  std::shared_ptr<const DeckLoader::BuiltRun> built_;
+};
+
 /// Fills in the record, and returns the files that were read.
-std::vector<std::filesystem::path> make_output(const SweepSite& site, const Job& job,
+std::vector<std::filesystem::path> make_output(JobLoader& loader, const Job& job,
                                                const JobOutput& output, OutputRecord& record,
                                                const Progress& progress, Reporter& reporter) {
-  const std::optional<Input> tape =
-      job.run->table ? Input(job.run->table) : std::optional<Input>(job.run->tape);
-  const Deck deck = site.loader.load(output.settings, tape);
+  const SweepSite& site = loader.site();
+  const Deck deck = loader.load(output);
   record.title = deck.scene.title;
+  if ((job.run->tape || job.run->table) && deck.scene.vehicles.front().motion.times().size() < 2) {
+    throw Error("the tape has only one row, so the run has no motion to measure",
+                "If the simulation or the copy was cut short, make the tape again.");
+  }
   record.message = fmt::format("{}", fmt::join(deck.warnings, " "));
   if (record.measures.empty()) record.measures = measure(deck.scene);
   if (output.numbers_only) {
@@ -126,14 +152,14 @@ std::vector<std::filesystem::path> make_output(const SweepSite& site, const Job&
 
 /// Makes the output, and stores how that went. `measures` may be empty. Throws only if the record
 /// cannot be written or the disk is full, which later jobs would find too.
-OutputRecord make_and_record(const SharedSite& site, const Job& job, const JobOutput& output,
+OutputRecord make_and_record(JobLoader& loader, const Job& job, const JobOutput& output,
                              const CacheEntry& entry, const Measures& measures,
                              const Progress& progress, Reporter& reporter) {
   entry.erase();
   OutputRecord record{.measures = measures};
   std::vector<std::filesystem::path> inputs;
   try {
-    inputs = make_output(site.get(), job, output, record, progress, reporter);
+    inputs = make_output(loader, job, output, record, progress, reporter);
   } catch (const DiskFull&) {
     throw;
   } catch (const std::exception& error) {
@@ -148,6 +174,7 @@ void do_job(const SweepPlan& plan, const SharedSite& site, const Job& job, Repor
   const double share = 1 / static_cast<double>(job.outputs.size());
   std::string failure;
   OutputRecord record;
+  JobLoader loader(site, job);
   for (const JobOutput& output : job.outputs) {
     double reported = 0;
     const Progress progress = [&](std::size_t done, std::size_t total) {
@@ -158,7 +185,7 @@ void do_job(const SweepPlan& plan, const SharedSite& site, const Job& job, Repor
       if (const auto earlier = set_aside_earlier_output(plan, output.path)) {
         reporter.report_upgrade(*earlier);
       }
-      record = make_and_record(site, job, output, entry, record.measures, progress, reporter);
+      record = make_and_record(loader, job, output, entry, record.measures, progress, reporter);
       if (record.failed && failure.empty()) failure = record.message;
     }
     progress(1, 1);

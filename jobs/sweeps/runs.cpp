@@ -151,6 +151,8 @@ RunList read_study(const std::vector<std::filesystem::path>& inputs,
   for (const Input& input : memory_inputs) {
     if (is_site_input(input)) {
       study.decks.push_back(input);
+      if (!std::holds_alternative<std::filesystem::path>(input))
+        study.deck_digests.push_back(digest_of(input));
     } else {
       add_run_in_memory(input, study);
     }

@@ -23,7 +23,8 @@ struct Run {
 };
 
 struct RunList {
-  std::vector<Input> decks{};  ///< And road networks.
+  std::vector<Input> decks{};               ///< And road networks.
+  std::vector<std::string> deck_digests{};  ///< Of those that are in memory.
   std::vector<Run> runs{};
   std::vector<ResultColumn> parameters{};
   std::vector<std::filesystem::path> files{};  ///< The decks, lists, tables and tapes.

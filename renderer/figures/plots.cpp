@@ -309,7 +309,9 @@ Drawing plots_part(FigureContext& context, const Room& room) {
   Drawing part;
   if (context.scene.vehicles.size() > 1) part = line_key(vehicle_key(context.scene), room.width);
   Drawing footnote;
-  for (const std::string& sentence : comparisons(context.scene, charts)) {
+  // The runs of a study are meant to differ, and the first is no reference.
+  const bool is_study = context.settings.color_key.has_value();
+  for (const std::string& sentence : is_study ? Notes() : comparisons(context.scene, charts)) {
     context.notes.push_back(sentence);
     if (!context.bare) stack(footnote, paragraph(label_text(sentence), room.width, 30), 2);
   }

@@ -118,6 +118,25 @@ TEST_F(SpeedCommand, AnUncertainImpactSpeedIsCalledSoWhereverItIsShown) {
   EXPECT_THAT(text_of("render wall.toml --time collision"), Not(says_so));
 }
 
+TEST_F(SpeedCommand, ASweepMarksAnUncertainImpactSpeed) {
+  const std::string sweep = "$0 sweep wall.toml run.csv --results o >&2; ";
+  write_wall_crash(1, 0.9);
+  EXPECT_THAT(
+      printed_by(sweep + "cat o/results.csv"),
+      ContainsRegex("impact_speed_uncertain,status.*,yes,ok,The impact speed is uncertain"));
+  EXPECT_THAT(printed_by("$0 figure grid o/results.csv --x tape --y status --value impact_speed "
+                         "-o g.pdf >&2; pdftotext g.pdf -"),
+              ContainsRegex("[0-9]\\?.*question mark is uncertain"));
+  write_wall_crash(20, 0.9);
+  EXPECT_THAT(printed_by(sweep + "cat o/results.csv"), Not(HasSubstr("uncertain")));
+}
+
+TEST_F(SpeedCommand, ARunOfOneRowFailsAndHasNoNumbers) {
+  scratch_.write("run.csv", "time [s],x [m],y [m]\n0,0,0\n");
+  EXPECT_THAT(printed_by("$0 sweep run.csv --results o >&2 || cat o/results.csv"),
+              ContainsRegex("\nrun,+failed,.*only one row"));
+}
+
 TEST_F(SpeedCommand, OverlayPlotSummaryAndResultsAgree) {
   write_noisy(stopping, [](double) { return 0.55; });
   const auto facts = nlohmann::json::parse(printed_by("$0 inspect run.csv --time 0 --json"));

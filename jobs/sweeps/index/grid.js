@@ -87,7 +87,8 @@ function summaryOf(all, column, summary) {
   const shown = summaries[summary](known, column.place);
   const value = shown.reduce((sum, run) => sum + run.numbers[column.place], 0) / shown.length;
   const mean = Math.abs(value) < 1000 ? String(Number(value.toPrecision(4))) : value.toFixed(0);
-  return { all, shown, value, text: shown.length === 1 ? shown[0].cells[column.place] : mean };
+  const number = shown.length === 1 ? shown[0].cells[column.place] : mean;
+  return { all, shown, value, text: number + uncertaintyMark(shown, column) };
 }
 
 /** @param {GridCell} cell @param {number} share */

@@ -51,7 +51,7 @@ function cardOf(run, shown) {
     .filter((column) => run.cells[column.place] !== "")
     .flatMap((column) => [
       make("dt", {}, labelOf(column)),
-      make("dd", {}, withUnit(run.cells[column.place], column)),
+      make("dd", {}, withUnit(run.cells[column.place], column) + uncertaintyMark([run], column)),
     ]);
   const caption = make("div", { className: "caption" }, chooserOf(run), linksOf(run));
   const card = make("article", { className: "card" }, thumbnailOf(run), caption);
@@ -74,12 +74,13 @@ function showCards(page, stressed) {
 /** @param {Run} run */
 function tableRowOf(run) {
   const failed = cellOf(run, "status") === "failed";
-  const cells = columns.map(({ role, place, numeric }) => {
+  const cells = columns.map((column) => {
+    const { role, place, numeric } = column;
     const bad = failed && ["run", "status", "message"].includes(role);
     const content =
       role === "run"
         ? make("div", { className: "caption" }, chooserOf(run), linksOf(run))
-        : run.cells[place];
+        : run.cells[place] + uncertaintyMark([run], column);
     const className = bad ? "bad" : numeric && role !== "run" ? "number" : "";
     return make("td", { className }, content);
   });

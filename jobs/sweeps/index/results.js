@@ -91,6 +91,17 @@ function withUnit(value, column) {
   return value === "" || column.unit === "" ? value : `${value} ${column.unit}`;
 }
 
+const uncertainSpeeds = columnByKey("impact_speed_uncertain");
+
+/**
+ * What follows a value that one of these runs leaves uncertain.
+ * @param {Run[]} list @param {Column} column
+ */
+function uncertaintyMark(list, column) {
+  if (!uncertainSpeeds || column.key !== "impact_speed") return "";
+  return list.some((run) => run.cells[uncertainSpeeds.place] !== "") ? " (uncertain)" : "";
+}
+
 /** Puts "run 9" before "run 10". */
 const collator = new Intl.Collator("en", { numeric: true });
 
