@@ -205,6 +205,7 @@ std::shared_ptr<const DeckLoader::BuiltRun> DeckLoader::build(
     draft.spec.site.emplace<SiteSpec>(*shared_->unlit_site).light =
         read_light(root, draft.tape_origin.map, light_notes);
   }
+  time_arrivals_by_events(vehicle_tables_of(root), draft.spec);
   SceneLookup lookup{.vehicles = draft.vehicles()};
   BuiltScene built = build_scene(std::move(draft.spec));
   lookup.scene = std::move(built.scene);

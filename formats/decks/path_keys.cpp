@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "crashreel/formats/decks/tape_keys.hpp"
+#include "crashreel/scenes/building/path_tapes.hpp"
 #include "crashreel/scenes/events/named_times.hpp"
 
 namespace crashreel {
@@ -17,13 +20,17 @@ void refuse_keys(const Fields& vehicle, const std::vector<std::string>& keys, co
   }
 }
 
-// Other events are found from the motion, so they cannot also time it.
-double arrival_time(const Value& value) {
-  const TimeSpec time = value.time();
-  if (time.event.empty()) return time.seconds;
-  value.reject("seconds",
-               "Events are found from the motion that `arrive` sets. Leave it out to arrive at the "
-               "last speed's time.");
+bool names_event(const Value* time) { return time != nullptr && !time->time().event.empty(); }
+
+double arrival_among(const Scene& others, const Value& arrive) {
+  const TimeSpec time = arrive.time();
+  try {
+    return resolve_time(others, time.event, time.source);
+  } catch (const Error&) {
+    arrive.reject("seconds, or an event that happens without this vehicle",
+                  "Its own events are found from the motion that `arrive` sets. Leave `arrive` out "
+                  "to arrive at the last speed's time.");
+  }
 }
 
 /// A vehicle with poses has its impact as its path ends.
@@ -77,15 +84,30 @@ std::optional<PathSpec> read_path(const Fields& vehicle) {
   }
   PathSpec path{.points = each(*points, &Value::place), .source = points->source()};
   vehicle.read("radius", path.radius, &Value::length);
-  vehicle.read("arrive", path.arrive, arrival_time);
+  if (const Value* arrive = vehicle["arrive"]; arrive != nullptr && !names_event(arrive))
+    path.arrive = arrive->time().seconds;
   return path;
 }
 
-void read_run_out(const Fields& fields, VehicleSpec& vehicle) {
-  const Value* then = fields["then"];
+void read_run_out(const Value& table, VehicleSpec& vehicle) {
+  const Value* then = table.find("then");
   if (then == nullptr) return;
   vehicle.path.value().then =
       each(*then, [&](const Value& pose) { return read_run_out_pose(pose, vehicle); });
+}
+
+void time_arrivals_by_events(std::span<const Value> tables, SceneSpec& spec) {
+  std::set<std::size_t> waiting;
+  for (std::size_t index = 0; index < tables.size(); ++index) {
+    if (names_event(tables[index].find("arrive"))) waiting.insert(index);
+  }
+  if (waiting.empty()) return;
+  const Scene others = scene_without_copies(spec, waiting);
+  for (const std::size_t index : waiting) {
+    VehicleSpec& vehicle = spec.vehicles[index];
+    vehicle.path.value().arrive = arrival_among(others, *tables[index].find("arrive"));
+    read_run_out(tables[index], vehicle);
+  }
 }
 
 std::optional<CopySpec> read_copy(const Fields& vehicle) {

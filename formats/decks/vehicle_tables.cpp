@@ -24,7 +24,7 @@ Fields vehicle_fields(const Value& table) {
   std::ranges::copy(road_user_keys(), std::back_inserter(keys));
   Fields fields(table, "[[vehicle]]", keys);
   if (fields["tape"] == nullptr && fields["hitch"] == nullptr && !has_motion_without_tape(table)) {
-    if (table.origin->name == "--units") {
+    if (table.origin->is_flag && fields["units"] != nullptr) {
       throw Error(fields.source(), "this gives a tape's units, and there is no tape",
                   "For a scan, use --set cloud.units=ft. For a deck, use --set units=ft.");
     }
@@ -69,6 +69,43 @@ VehicleSpec read_looks(const Fields& fields, ReadLog& log) {
   return vehicle;
 }
 
+/// A tape in memory is already in SI units and ISO axes.
+void refuse_tape_keys(const Fields& fields) {
+  for (const std::string& key : tape_keys()) {
+    if (const Value* given = fields[key]) {
+      throw Error(given->source(),
+                  fmt::format("{} applies only to a tape that is read from a file", key),
+                  "Remove it, and change the tape itself.");
+    }
+  }
+}
+
+TapeOptions tape_options(const Fields& fields, const SceneDraft& scene) {
+  TapeOptions options = read_tape_keys(fields);
+  options.positions_optional =
+      scene.spec.for_plots || fields["start"] != nullptr || fields["path"] != nullptr;
+  return options;
+}
+
+TapeFile tapes_in_memory(const Fields& fields, const Value& named, SceneDraft& scene) {
+  const Input& input = *named.origin->tape;
+  scene.log.memory_inputs.push_back({named.written, digest_of(input)});
+  if (const auto* table = std::get_if<std::shared_ptr<const TapeTable>>(&input)) {
+    return read_tape_columns((*table)->columns, named.written, tape_options(fields, scene),
+                             scene.tape_origin);
+  }
+  refuse_tape_keys(fields);
+  return {.tapes = {*std::get<std::shared_ptr<const Tape>>(input)}};
+}
+
+TapeFile tapes_in_file(const Fields& fields, const Value& named, SceneDraft& scene) {
+  TapeFile file =
+      read_tape_file(named.path(), tape_options(fields, scene), scene.tape_origin, named.source());
+  scene.log.files.push_back(named.path());
+  std::ranges::copy(file.other_files, std::back_inserter(scene.log.files));
+  return file;
+}
+
 TapeFile read_tapes(const Fields& fields, SceneDraft& scene) {
   if (const Value* original = fields["copy_of"]) {
     return {.tapes = {{.name = copy_name(original->text())}}};
@@ -77,30 +114,9 @@ TapeFile read_tapes(const Fields& fields, SceneDraft& scene) {
     return {.tapes = {tape_of_speeds(*speeds, read_tape_keys(fields), scene.tape_origin)}};
   }
   const Value& named = *fields["tape"];
-  const Input* in_memory = named.origin->tape.get();
-  if (in_memory != nullptr)
-    scene.log.memory_inputs.push_back({named.written, digest_of(*in_memory)});
-  if (const auto* tape = std::get_if<std::shared_ptr<const Tape>>(in_memory)) {
-    for (const std::string& key : tape_keys()) {
-      if (const Value* given = fields[key]) {
-        throw Error(given->source(),
-                    fmt::format("{} applies only to a tape that is read from a file", key),
-                    "Remove it, and change the tape itself.");
-      }
-    }
-    return {.tapes = {**tape}};
-  }
-  TapeOptions options = read_tape_keys(fields);
-  options.positions_optional =
-      scene.spec.for_plots || fields["start"] != nullptr || fields["path"] != nullptr;
-  const auto* table = std::get_if<std::shared_ptr<const TapeTable>>(in_memory);
-  TapeFile file =
-      table != nullptr
-          ? read_tape_columns((*table)->columns, named.written, options, scene.tape_origin)
-          : read_tape_file(named.path(), options, scene.tape_origin, named.source());
-  if (table == nullptr) scene.log.files.push_back(named.path());
-  std::ranges::copy(file.other_files, std::back_inserter(scene.log.files));
-  scene.log.notes.push_back(file.summary);
+  TapeFile file = named.origin->tape ? tapes_in_memory(fields, named, scene)
+                                     : tapes_in_file(fields, named, scene);
+  if (!file.summary.empty()) scene.log.notes.push_back(file.summary);
   return file;
 }
 
@@ -139,7 +155,7 @@ void read_vehicle(const Value& table, SceneDraft& scene) {
   vehicle.path = read_path(fields);
   TapeFile file = read_tapes(fields, scene);
   vehicle.tapes = std::move(file.tapes);
-  read_run_out(fields, vehicle);
+  read_run_out(table, vehicle);
   read_channel_keys(fields, vehicle, scene);
   // The picture takes the tapes' title only if they all have the same one.
   SceneSpec& spec = scene.spec;

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
+#include <iterator>
 #include <set>
 
 #include "crashreel/scenes/events/arrival.hpp"
@@ -35,23 +35,6 @@ double end_of_tapes(const SceneSpec& spec) {
     }
   }
   return end;
-}
-
-/// What happened, in which the originals' motion and events are found.
-Scene scene_without_copies(const SceneSpec& spec) {
-  SceneSpec actual{.site = spec.site, .compare = spec.compare};
-  std::set<std::string> what_ifs;
-  for (const VehicleSpec& vehicle : spec.vehicles) {
-    if (vehicle.copy || (vehicle.hitch && what_ifs.contains(vehicle.hitch->tower))) {
-      what_ifs.insert(vehicle.name.empty() && vehicle.copy ? copy_name(vehicle.copy->of)
-                                                           : vehicle.name);
-      continue;
-    }
-    VehicleSpec& kept = actual.vehicles.emplace_back(vehicle);
-    kept.crush.clear();
-    kept.start.reset();  // It has been integrated.
-  }
-  return build_scene(std::move(actual)).scene;
 }
 
 WhatIf what_if_of(const CopySpec& copy, const Scene& actual, std::span<const Event> collisions) {
@@ -124,6 +107,24 @@ void add_copies(SceneSpec& spec, Notes& notes) {
 }  // namespace
 
 std::string copy_name(const std::string& original) { return original + " what-if"; }
+
+Scene scene_without_copies(const SceneSpec& spec, const std::set<std::size_t>& left_out) {
+  SceneSpec actual{.site = spec.site, .compare = spec.compare};
+  std::set<std::string> absent;
+  for (std::size_t index = 0; index < spec.vehicles.size(); ++index) {
+    const VehicleSpec& vehicle = spec.vehicles[index];
+    if (vehicle.copy || left_out.contains(index) ||
+        (vehicle.hitch && absent.contains(vehicle.hitch->tower))) {
+      std::ranges::copy(vehicle_names({&vehicle, 1}), std::inserter(absent, absent.end()));
+      if (vehicle.copy && vehicle.name.empty()) absent.insert(copy_name(vehicle.copy->of));
+      continue;
+    }
+    VehicleSpec& kept = actual.vehicles.emplace_back(vehicle);
+    kept.crush.clear();
+    if (std::ranges::any_of(kept.tapes, &Tape::integrated)) kept.start.reset();
+  }
+  return build_scene(std::move(actual)).scene;
+}
 
 void add_path_tapes(SceneSpec& spec, Notes& notes) {
   follow_paths(spec, notes);

@@ -269,6 +269,17 @@ TEST_F(PathMotion, TimesItsPosesFromTheCollision) {
   }
 }
 
+TEST_F(PathMotion, ArrivesAtAnotherVehiclesEvent) {
+  const Scene& scene = load(
+      "[[vehicle]]\nname = 'car'\npath = [[-50, 9], [0, 9]]\nspeeds = [[0, 9], [3, 9]]\n"
+      "arrive = 'van.rest+1'\nthen = [{time = 'collision+2', at = [6, 11]}]\n"
+      "[[vehicle]]\nname = 'van'\npath = [[0, 0], [90, 0]]\nspeeds = [[0, 10], [4, 10], [6, 0]]\n");
+  const double arrival = resolve_time(scene, "van.rest", {}) + 1;
+  EXPECT_NEAR(arrival, 7, 0.05);
+  EXPECT_LT((place_at(scene.vehicles[0].motion, arrival) - Vec2(0, 9)).norm(), 1e-3);
+  EXPECT_NEAR(scene.vehicles[0].motion.end(), arrival + 2, 1e-4);
+}
+
 TEST_F(PathMotion, AnEventThatNamesNoVehicleIsOneThatReallyHappened) {
   const Scene& scene = load(
       "[[vehicle]]\nname = 'a'\npath = [[0, 0], [90, 0]]\nspeeds = [[0, 10], [4, 10], [6, 0]]\n"
