@@ -117,12 +117,18 @@ std::string read_provenance(const std::filesystem::path& path) {
   const InputFile file(path);
   std::string text =
       holds_provenance(path) ? provenance_readers.at(extension_of(path))(file.bytes()) : "";
-  if (text.empty()) {
+  if (!text.empty()) return text;
+  const std::string extension = extension_of(path);
+  if (extension == ".obj" || extension == ".glb" || extension == ".dxf") {
     throw Error(
-        {path.string()}, "this file holds no record of how crashreel made it",
-        "Give a file as crashreel wrote it; other programs drop the record when they save.");
+        {path.string()},
+        "this is a model or a drawing, which is neither a tape nor a file as crashreel "
+        "wrote it",
+        "Name it in a deck: as the `file` of [terrain] or of a [[model]], or as a vehicle's "
+        "`model`. `crashreel terrain FILE` describes a survey in OBJ or DXF.");
   }
-  return text;
+  throw Error({path.string()}, "this file holds no record of how crashreel made it",
+              "Give a file as crashreel wrote it; other programs drop the record when they save.");
 }
 
 }  // namespace crashreel

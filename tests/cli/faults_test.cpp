@@ -132,5 +132,10 @@ TEST_F(Fault, InterruptedMidway) {
   }
 }
 
+TEST_F(Fault, AModelThatIsInspectedIsCalledOne) {
+  scratch_.write("mesh.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+  expect_refusal("crashreel inspect mesh.obj", {"is a model", "[[model]]", "crashreel terrain"});
+}
+
 }  // namespace
 }  // namespace crashreel::testing
