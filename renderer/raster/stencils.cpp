@@ -77,11 +77,13 @@ struct FootprintSquare {
   Vec2 middle;  // On the site's.
   Eigen::Matrix2d to_square;
   Eigen::Matrix2d fan = Eigen::Matrix2d::Zero();
+  std::optional<Float2> fan_slopes;
 
   FootprintSquare(const Footprint& footprint, const Vec2& from)
       : eye(from),
         along(footprint.heading[0], footprint.heading[1]),
-        across(-along.y(), along.x()) {
+        across(-along.y(), along.x()),
+        fan_slopes(footprint.fan) {
     const Vec2 low(footprint.low[0], footprint.low[1]);
     const Vec2 high(footprint.high[0], footprint.high[1]);
     centre = (low + high) / 2;
@@ -106,38 +108,6 @@ struct FootprintSquare {
     return gap.maxCoeff() <= 1 && meets_fan(box.center() - eye, reach, fan);
   }
 };
-
-Vec2 middle_of(const Footprint& footprint) {
-  const double along = (footprint.low[0] + footprint.high[0]) / 2;
-  const double across = (footprint.low[1] + footprint.high[1]) / 2;
-  const auto [cosine, sine] = footprint.heading;
-  return {along * cosine - across * sine, along * sine + across * cosine};
-}
-
-bool holds(const Footprint& outer, const Footprint& inner) {
-  const float cosine = outer.heading[0] * inner.heading[0] + outer.heading[1] * inner.heading[1];
-  const float sine = outer.heading[0] * inner.heading[1] - outer.heading[1] * inner.heading[0];
-  const Eigen::Array2f low(inner.low.data());
-  const Eigen::Array2f high(inner.high.data());
-  const Eigen::Array2f middle = (low + high) / 2;
-  const Eigen::Array2f half = (high - low) * 0.51F;  // A little more, for rounding.
-  const Eigen::Array2f place = middle * cosine + Eigen::Array2f(-middle.y(), middle.x()) * sine;
-  const Eigen::Array2f reach = half * std::abs(cosine) + half.reverse() * std::abs(sine);
-  return std::min((place - reach - Eigen::Array2f(outer.low.data())).minCoeff(),
-                  (Eigen::Array2f(outer.high.data()) - place - reach).minCoeff()) > 0;
-}
-
-// With a margin, and drawn out by `way`.
-Footprint drawn_out(Footprint footprint, const Vec2& way) {
-  const Vec2 heading(footprint.heading[0], footprint.heading[1]);
-  const Float2 own = to_floats(Vec2(heading.dot(way), cross(heading, way)));
-  for (std::size_t axis = 0; axis < 2; ++axis) {
-    const float margin = (footprint.high[axis] - footprint.low[axis]) / 3;
-    footprint.low[axis] += std::min(own[axis], 0.0F) - margin;
-    footprint.high[axis] += std::max(own[axis], 0.0F) + margin;
-  }
-  return footprint;
-}
 
 // Adds what lies left of an edge to the last coat. Opposite edges, as along a cut, cancel.
 void add_half_plane(Coats& found, const Vec2& from, const Vec2& to, const Vec2& eye) {
@@ -186,6 +156,18 @@ void add_cut_ring(Coats& found, Ring& ring, Ring& spare, const FootprintSquare& 
     }
     if (whole.max()[axis] > 1) {
       keep_side(ring, axis, 1, -1, spare);
+      ring.swap(spare);
+    }
+  }
+  // A long line that crosses a thin fan then has a small box, which few pixels need look into.
+  if (const std::optional<Float2>& slopes = square.fan_slopes) {
+    const double margin = ((*slopes)[1] - (*slopes)[0]) / 8;
+    for (const auto& [side, slope] :
+         {std::pair(1.0, (*slopes)[0] - margin), {-1.0, (*slopes)[1] + margin}}) {
+      clip_polygon(ring, spare, [&, side = side, slope = slope](const Vec2& point) {
+        const Vec2 own = square.centre + square.half.cwiseProduct(point);
+        return side * (own.y() - slope * own.x());
+      });
       ring.swap(spare);
     }
   }
@@ -308,26 +290,8 @@ void StencilCursor::find_coats(const Footprint& footprint) {
   std::ranges::reverse(found_.coats);
 }
 
-// Most paint is the same over many tiles, so one search may answer for the next few.
 const Coats& coats_within(StencilCursor& cursor, const Footprint& footprint) {
-  constexpr int tiles_ahead = 8;
-  if (cursor.index_.pieces.empty()) return cursor.found_;
-  const Vec2 middle = middle_of(footprint);
-  const Vec2 step = middle - std::exchange(cursor.last_asked_, middle);
-  const bool usual = !footprint.fan && footprint.low[0] <= footprint.high[0];
-  if (usual && cursor.plain_ && holds(*cursor.plain_, footprint)) return cursor.found_;
-  cursor.plain_.reset();
-  if (usual && cursor.plain_run_ > 0) {
-    const Footprint wide = drawn_out(footprint, step * tiles_ahead);
-    cursor.find_coats(wide);
-    if (!cursor.found_.has_outlines()) {
-      cursor.plain_ = wide;
-      return cursor.found_;
-    }
-    cursor.plain_run_ = -tiles_ahead;
-  }
   cursor.find_coats(footprint);
-  cursor.plain_run_ = usual && !cursor.found_.has_outlines() ? cursor.plain_run_ + 1 : -2;
   return cursor.found_;
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 
 #include "crashreel/renderer/raster/stencil_cursor.hpp"
 #include "crashreel/scenes/site.hpp"
@@ -55,9 +54,6 @@ class StencilCursor {
   Ring ring_;
   Ring spare_;
   Coats found_;
-  std::optional<Footprint> plain_;  // `found_` has no outlines, and holds all over this.
-  Vec2 last_asked_ = Vec2::Zero();
-  int plain_run_ = 0;  // Counts up while answers have no outlines. Above 0, it looks ahead.
 };
 
 }  // namespace crashreel::raster
