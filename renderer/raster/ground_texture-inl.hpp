@@ -155,36 +155,49 @@ inline void widen_pattern(const GroundPattern& sparse, GroundPattern& whole) {
   widen_texels(sparse, whole);
 }
 
+/// Adds the bilinear value of one mip level, at the points that it has a share in.
+inline void add_texture_level(const SurfaceTexture& texture, int level,
+                              const GroundPattern& pattern, TileBuffer<float>& change) {
+  const int points = pattern.texel_points;
+  const std::int32_t* const words = texture[static_cast<std::size_t>(level)].data();
+  const int side_bits = surface_side_bits - level;
+  const Ints wrap = all((1 << side_bits) - 1);
+  const Floats shrink = all(1.0F / static_cast<float>(1 << level));
+  const auto place_of = [&](int point) HWY_ATTR {
+    return LatticePoints{pattern.texel_x[point] * shrink - all(0.5F),
+                         pattern.texel_y[point] * shrink - all(0.5F)};
+  };
+  PixelBuffer quads;
+  for (int point = 0; point < points; point += lanes) {
+    const auto [x, y] = place_of(point);
+    quads.set(point, hn::ShiftLeftSame(truncated(hn::Floor(y)) & wrap, side_bits) |
+                         (truncated(hn::Floor(x)) & wrap));
+  }
+  // Plain loads overlap their misses of the cache, which those of a gather do not.
+  HWY_UNROLL(16)
+  for (int point = 0; point < points; ++point) quads.values[point] = words[quads.values[point]];
+  for (int point = 0; point < points; point += lanes) {
+    const Floats share = all(1.0F) - hn::Abs(pattern.level[point] - all(static_cast<float>(level)));
+    const auto [x, y] = place_of(point);
+    const Ints quad = quads[point];
+    const Floats across = x - hn::Floor(x);
+    const Floats value =
+        blend(blend(byte_of<0>(quad), byte_of<8>(quad), across),
+              blend(byte_of<16>(quad), byte_of<24>(quad), across), y - hn::Floor(y));
+    change.set(point,
+               change[point] + hn::IfThenElseZero(share > all(0.0F),
+                                                  (value * all(1.0F / 256) - all(0.5F)) * share));
+  }
+}
+
 /// The share by which a texture changes the brightness at the pattern's points, filtered
 /// trilinearly.
 inline void filter_texture(const SurfaceTexture& texture, const GroundPattern& pattern,
                            TileBuffer<float>& change) {
-  const int points = pattern.texel_points;
-  change.fill(0, points);
-  const int last = std::min(static_cast<int>(pattern.coarsest) + 1, surface_levels - 1);
-  for (int level = static_cast<int>(pattern.finest); level <= last; ++level) {
-    const std::int32_t* const words = texture[static_cast<std::size_t>(level)].data();
-    const int side_bits = surface_side_bits - level;
-    const Ints wrap = all((1 << side_bits) - 1);
-    const Floats shrink = all(1.0F / static_cast<float>(1 << level));
-    for (int pixel = 0; pixel < points; pixel += lanes) {
-      const Floats weight =
-          all(1.0F) - hn::Abs(pattern.level[pixel] - all(static_cast<float>(level)));
-      const auto shows = weight > all(0.0F);
-      if (hn::AllFalse(floats, shows)) continue;
-      const Floats x = pattern.texel_x[pixel] * shrink - all(0.5F);
-      const Floats y = pattern.texel_y[pixel] * shrink - all(0.5F);
-      const Floats left = hn::Floor(x);
-      const Floats top = hn::Floor(y);
-      const Ints four = hn::GatherIndex(
-          ints, words,
-          hn::ShiftLeftSame(truncated(top) & wrap, side_bits) | (truncated(left) & wrap));
-      const Floats value = blend(blend(byte_of<0>(four), byte_of<8>(four), x - left),
-                                 blend(byte_of<16>(four), byte_of<24>(four), x - left), y - top);
-      change.set(pixel, change[pixel] + hn::IfThenElseZero(
-                                            shows, (value * all(1.0F / 256) - all(0.5F)) * weight));
-    }
-  }
+  change.fill(0, pattern.texel_points);
+  const int last = std::min(static_cast<int>(std::ceil(pattern.coarsest)), surface_levels - 1);
+  for (int level = static_cast<int>(pattern.finest); level <= last; ++level)
+    add_texture_level(texture, level, pattern, change);
 }
 
 /// The same at every pixel.
