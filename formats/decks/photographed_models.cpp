@@ -20,7 +20,8 @@ Eigen::Affine3d model_to_world(const ModelSpec& model) {
 }
 
 // The pieces of a mesh that stands at its own coordinates get an origin near them.
-void cut_model(ModelSpec& model, std::span<const std::uint32_t> faces) {
+void cut_model(ModelSpec& model, std::span<const std::uint32_t> faces,
+               const std::vector<bool>& near_ground = {}) {
   const MeshPtr mesh = std::exchange(model.mesh, nullptr);
   Vec3 origin = Vec3::Zero();
   if (model.at.z) {
@@ -29,7 +30,8 @@ void cut_model(ModelSpec& model, std::span<const std::uint32_t> faces) {
     model.at = {in_plan(at), at.z()};
   }
   model.pieces = cut_into_pieces(
-      *mesh, faces, Eigen::Scaling(std::exchange(model.scale, 1)) * Eigen::Translation3d(-origin));
+      *mesh, faces, Eigen::Scaling(std::exchange(model.scale, 1)) * Eigen::Translation3d(-origin),
+      near_ground);
 }
 
 std::vector<std::uint32_t> faces_off_ground(const Mesh& mesh, const std::vector<bool>& on_ground) {
@@ -78,7 +80,8 @@ void cut_photographed_models(SiteDraft& site) {
   if (!meshes.empty()) lay_on_ground(meshes, {site.ground_model_file}, site);
   for (std::size_t i = 0; i < meshes.size(); ++i) {
     const SiteMesh mesh = std::move(meshes[i]);
-    cut_model(models[site.ground_models[i]], faces_off_ground(*mesh.mesh, mesh.on_ground));
+    cut_model(models[site.ground_models[i]], faces_off_ground(*mesh.mesh, mesh.on_ground),
+              mesh.near_ground);
   }
   for (ModelSpec& model : models) {
     if (model.mesh && is_photographed(*model.mesh))

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "crashreel/renderer/lines/depth_map.hpp"
+#include "crashreel/scenes/geometry/mesh_colors.hpp"
 
 namespace crashreel::lines {
 namespace {
@@ -44,7 +45,9 @@ void add_body(std::vector<Body>& bodies, const Placed& placed, const SiteObject*
   const Box3& bounds = placed.mesh->bounds;
   body.pixels_per_metre = projector.largest_scale(bounds, body.to_camera);
   body.triangles = body.mesh->triangles;
-  body.solid = body.mesh->closed && nearest_depth(bounds, body.to_camera) > near_depth;
+  // The eye may be inside a photographed shell though all of this piece of it lies ahead.
+  body.solid = body.mesh->closed && !is_photographed(*body.mesh) &&
+               nearest_depth(bounds, body.to_camera) > near_depth;
   bodies.push_back(std::move(body));
 }
 

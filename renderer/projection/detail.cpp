@@ -24,9 +24,9 @@ constexpr double photographed_factor = 2.5;
 const Mesh* level_of_piece(const Mesh& piece, const Transform& to_camera,
                            const Projector& projector, double pixels) {
   const Mesh* level = &piece;
-  while (level->coarser &&
-         level->coarser_error * projector.largest_scale(level->coarser->bounds, to_camera) <=
-             pixels) {
+  while (level->coarser && level->coarser_error * projector.largest_scale_in_view(
+                                                      level->coarser->bounds, to_camera) <=
+                               pixels) {
     level = level->coarser.get();
   }
   return level;

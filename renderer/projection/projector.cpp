@@ -1,6 +1,7 @@
 #include "crashreel/renderer/projection/projector.hpp"
 
 #include <algorithm>
+#include <span>
 
 namespace crashreel {
 namespace {
@@ -35,6 +36,17 @@ bool Projector::may_see(const Box3& box, const Transform& to_camera) const {
 
 double Projector::largest_scale(const Box3& box, const Transform& to_camera) const {
   return pixels_per_metre(std::max(nearest_depth(box, to_camera), near_depth));
+}
+
+double Projector::largest_scale_in_view(const Box3& box, const Transform& to_camera) const {
+  if (orthographic) return scale;
+  const Vec3 middle = to_camera * box.center();
+  double depth = std::max(nearest_depth(box, to_camera), near_depth);
+  for (const HalfSpace& side : std::span(planes_).subspan(1)) {
+    const Vec3 inward(side.x(), side.y(), 0);
+    depth = std::max(depth, -(inward.dot(middle) + reach_along(inward, box, to_camera)) / side.z());
+  }
+  return pixels_per_metre(depth);
 }
 
 bool Projector::clip(Vec3& from, Vec3& to) const {

@@ -64,6 +64,8 @@ class Projector : public Projection {
   [[nodiscard]] bool may_see(const Box3& box, const Transform& to_camera) const;
   /// The most pixels that a metre can take anywhere in such a box.
   [[nodiscard]] double largest_scale(const Box3& box, const Transform& to_camera) const;
+  /// The same for its part in the frustum. That is less for a large box that passes beside the eye.
+  [[nodiscard]] double largest_scale_in_view(const Box3& box, const Transform& to_camera) const;
 
   /// Shortens a segment to its part in the frustum. Returns false if there is none.
   bool clip(Vec3& from, Vec3& to) const;

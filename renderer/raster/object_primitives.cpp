@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "crashreel/renderer/projection/detail.hpp"
+#include "crashreel/scenes/geometry/mesh_shells.hpp"
 #include "crashreel/scenes/geometry/texture.hpp"
 
 namespace crashreel::raster {
@@ -152,11 +153,13 @@ void add_seams(Frame& frame, const Projector& projector, const Placed& placed, c
   }
 }
 
-}  // namespace
+Vec3 eye_in_axes_of(const Placed& placed, const Projector& projector) {
+  return placed.to_world.inverse(Eigen::Affine) * projector.eye;
+}
 
-void add_mesh(Frame& frame, const Projector& projector, const Placed& placed,
-              const ObjectPass& pass) {
-  const Box3& bounds = placed.mesh->bounds;
+// If the eye is `outside` a closed mesh, the faces that are turned away are left out.
+void add_faces(Frame& frame, const Projector& projector, const Placed& placed,
+               const ObjectPass& pass, bool outside) {
   const Transform to_camera = projector.camera_from(placed.to_world);
   const Mesh* const level = level_in_view(*placed.mesh, to_camera, projector, pass.tolerance);
   if (level == nullptr) return;
@@ -166,8 +169,7 @@ void add_mesh(Frame& frame, const Projector& projector, const Placed& placed,
   Eigen::Array<float, 4, 3> turn = Eigen::Array<float, 4, 3>::Zero();
   turn.topRows<3>() = placed.to_world.linear().colwise().normalized().cast<float>();
   const bool seen_from_outside =
-      mesh.closed && std::ranges::none_of(mesh.textures, &Texture::cut_out) &&
-      !bounds.contains(placed.to_world.inverse(Eigen::Affine) * projector.eye);
+      outside && mesh.closed && std::ranges::none_of(mesh.textures, &Texture::cut_out);
 
   std::vector<ScreenVertex> vertices;
   vertices.reserve(mesh.points.size());
@@ -198,6 +200,31 @@ void add_mesh(Frame& frame, const Projector& projector, const Placed& placed,
     add_object_triangle(frame, projector, triangle, look);
   }
   if (!pass.of_site || !frame.over_backdrop) add_seams(frame, projector, placed, mesh, pass);
+}
+
+}  // namespace
+
+void add_mesh(Frame& frame, const Projector& projector, const Placed& placed,
+              const ObjectPass& pass) {
+  add_faces(frame, projector, placed, pass,
+            !placed.mesh->bounds.contains(eye_in_axes_of(placed, projector)));
+}
+
+void add_pieces(Frame& frame, const Projector& projector, std::span<const Placed* const> pieces,
+                const ObjectPass& pass) {
+  int winding = 0;
+  std::vector<std::pair<double, const Placed*>> by_distance;
+  for (const Placed* piece : pieces) {
+    const Vec3 eye = eye_in_axes_of(*piece, projector);
+    if (piece->mesh->closed) winding += winding_number(*piece->mesh, eye);
+    by_distance.emplace_back((piece->mesh->bounds.center() - eye).norm(), piece);
+  }
+  // An orthographic picture can start inside a shell wherever its eye is.
+  const bool outside = winding == 0 && !projector.orthographic;
+  // The nearest first, since what is already hidden is quick to scan.
+  std::ranges::stable_sort(by_distance, {}, &std::pair<double, const Placed*>::first);
+  for (const auto& [distance, piece] : by_distance)
+    add_faces(frame, projector, *piece, pass, outside);
 }
 
 void add_polyline(Frame& frame, const Projector& projector, const Polyline& line,

@@ -5,19 +5,30 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numbers>
+#include <optional>
 
+#include "crashreel/scenes/geometry/mesh_shells.hpp"
 #include "crashreel/scenes/geometry/texture.hpp"
 
 namespace crashreel {
+namespace {
+
+constexpr std::size_t landmarks_in_part = 64;
+constexpr std::size_t most_landmarks = 256;
+
+}  // namespace
 
 SimplifiedMesh::SimplifiedMesh(const Mesh& mesh, std::span<const std::uint32_t> faces,
                                const Eigen::Affine3d& transform,
-                               std::span<const std::uint16_t> materials) {
+                               std::span<const std::uint16_t> materials,
+                               const std::vector<bool>& loose) {
   vertices_.reserve(3 * faces.size());
   for (const std::uint32_t face : faces) {
     const bool textured = mesh.materials[mesh.material_of[face]].texture != no_texture;
     for (std::size_t i = 0; i < 3; ++i) {
-      Vertex vertex{.material = materials[mesh.material_of[face]]};
+      Vertex vertex{.material = materials[mesh.material_of[face]],
+                    .loose = !loose.empty() && loose[mesh.triangles[face][i]]};
       Eigen::Vector3f::Map(vertex.place.data()) =
           (transform * mesh.points[mesh.triangles[face][i]]).cast<float>();
       if (textured) {
@@ -28,6 +39,13 @@ SimplifiedMesh::SimplifiedMesh(const Mesh& mesh, std::span<const std::uint32_t> 
       indices_.push_back(static_cast<unsigned>(vertices_.size()));
       vertices_.push_back(vertex);
     }
+  }
+  // Steps of the golden ratio spread evenly, and never fall in step with the rows of a grid.
+  for (std::size_t i = 1; i <= landmarks_in_part && !faces.empty(); ++i) {
+    const double share = std::fmod(static_cast<double>(i) * std::numbers::phi, 1.0);
+    const auto corner = static_cast<std::size_t>(share * static_cast<double>(vertices_.size()));
+    if (mesh.materials[mesh.material_of[faces[corner / 3]]].texture != no_texture)
+      landmarks_.push_back(vertices_[corner]);
   }
   merge_equal_vertices();
 }
@@ -62,7 +80,13 @@ void SimplifiedMesh::join(const SimplifiedMesh& other) {
   const auto first = static_cast<unsigned>(vertices_.size());
   vertices_.insert(vertices_.end(), other.vertices_.begin(), other.vertices_.end());
   for (const unsigned index : other.indices_) indices_.push_back(first + index);
-  error_ = std::max(error_, other.error_);
+  landmarks_.insert(landmarks_.end(), other.landmarks_.begin(), other.landmarks_.end());
+  if (landmarks_.size() > most_landmarks) {
+    for (std::size_t i = 0; i < landmarks_.size() / 2; ++i) landmarks_[i] = landmarks_[2 * i];
+    landmarks_.resize(landmarks_.size() / 2);
+  }
+  shape_error_ = std::max(shape_error_, other.shape_error_);
+  drift_ = std::max(drift_, other.drift_);
   merge_equal_vertices();
 }
 
@@ -73,6 +97,12 @@ std::vector<unsigned> SimplifiedMesh::first_at_each_place() const {
                                     vertices_.data(), vertices_.size(), sizeof(Vertex::place),
                                     sizeof(Vertex));
   return first;
+}
+
+std::vector<bool> SimplifiedMesh::fixed_border() const {
+  std::vector<bool> loose;
+  for (const Vertex& vertex : vertices_) loose.push_back(vertex.loose != 0);
+  return border_vertices(first_at_each_place(), vertices_.size(), loose);
 }
 
 float SimplifiedMesh::mean_edge() const {
@@ -105,18 +135,15 @@ std::vector<Eigen::Vector3f> SimplifiedMesh::places_with_colors_as_relief() cons
   return places;
 }
 
-// Of a sample of the vertices before simplifying, the furthest that any one's texel has moved.
-float SimplifiedMesh::texture_drift(const Mesh& looks) const {
-  constexpr std::size_t samples = 48;
+// The furthest that any landmark's texel has moved.
+float SimplifiedMesh::texture_drift() const {
   std::vector<Eigen::AlignedBox2f> boxes;
   for (std::size_t face = 0; face < faces(); ++face) {
     const auto [a, b, c] = coordinates(face);
     boxes.push_back(Eigen::AlignedBox2f(a).extend(b).extend(c));
   }
   float drift = 0;
-  for (std::size_t i = 0; i < vertices_.size(); i += vertices_.size() / samples + 1) {
-    const Vertex& vertex = vertices_[i];
-    if (looks.materials[vertex.material].texture == no_texture) continue;
+  for (const Vertex& vertex : landmarks_) {
     const Eigen::Vector2f texel(vertex.coordinates.data());
     std::optional<float> nearest;
     for (std::size_t face = 0; face < boxes.size(); ++face) {
@@ -137,20 +164,26 @@ float SimplifiedMesh::texture_drift(const Mesh& looks) const {
   return drift;
 }
 
-void SimplifiedMesh::simplify(double share, double most_error, const Mesh& looks,
-                              bool keep_border) {
+void SimplifiedMesh::simplify(double share, double most_error, bool keep_border) {
   if (indices_.empty()) return;
-  const std::vector<Eigen::Vector3f> places = places_with_colors_as_relief();
+  std::vector<Eigen::Vector3f> places = places_with_colors_as_relief();
+  if (keep_border) {
+    // The library can only lock a whole border, but it never moves a place with three vertices.
+    const std::vector<bool> fixed = fixed_border();
+    for (std::size_t vertex = 0; vertex < fixed.size(); ++vertex) {
+      if (fixed[vertex]) places.insert(places.end(), 2, Eigen::Vector3f(places[vertex]));
+    }
+  }
   const float* const data = places.front().data();
   const auto target = 3 * static_cast<std::size_t>(share * static_cast<double>(faces()));
   const float scale = meshopt_simplifyScale(data, places.size(), sizeof(places[0]));
   const float limit = std::min(0.1F, static_cast<float>(most_error) / scale);
   float error = 0;
   indices_.resize(meshopt_simplify(indices_.data(), indices_.data(), indices_.size(), data,
-                                   places.size(), sizeof(places[0]), target, limit,
-                                   keep_border ? meshopt_SimplifyLockBorder : 0, &error));
+                                   places.size(), sizeof(places[0]), target, limit, 0, &error));
   // The errors of successive steps are unrelated, so they add as squares.
-  error_ = std::hypot(error_, std::max(error * scale, texture_drift(looks)));
+  shape_error_ = std::hypot(shape_error_, error * scale);
+  drift_ = std::max<double>(drift_, texture_drift());
   merge_equal_vertices();
 }
 
@@ -170,11 +203,15 @@ void SimplifiedMesh::bake_textures(const Mesh& looks, std::uint16_t material) {
   indices_ = first;
   for (const unsigned index : indices_) {
     const Eigen::Array4f mean = sums[index] / sums[index][3];
-    vertices_[index] = {
-        vertices_[index].place, {}, opaque_pixel({mean[0], mean[1], mean[2]}), material};
+    vertices_[index] = {vertices_[index].place,
+                        {},
+                        opaque_pixel({mean[0], mean[1], mean[2]}),
+                        material,
+                        vertices_[index].loose};
   }
   merge_equal_vertices();
-  error_ = std::hypot(error_, mean_edge() / 2);
+  landmarks_.clear();
+  shape_error_ = std::hypot(error(), mean_edge() / 2);
 }
 
 Mesh SimplifiedMesh::mesh_of(std::span<const std::uint32_t> faces, const Mesh& looks) const {
@@ -187,7 +224,7 @@ Mesh SimplifiedMesh::mesh_of(std::span<const std::uint32_t> faces, const Mesh& l
   const bool colored =
       std::ranges::any_of(faces, [&](auto face) { return first_of(face).color != 0; });
   for (const std::uint32_t face : faces) {
-    const auto material = static_cast<std::uint16_t>(first_of(face).material);
+    const std::uint16_t material = first_of(face).material;
     Triangle& triangle = mesh.triangles.emplace_back();
     mesh.material_of.push_back(material);
     if (!looks.textures.empty()) mesh.texture_coordinates.push_back(coordinates(face));

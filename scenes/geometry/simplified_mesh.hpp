@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -13,25 +14,29 @@ class SimplifiedMesh {
  public:
   SimplifiedMesh() = default;
   /// Faces of `mesh`, moved by `transform`. `materials` gives a new index for each of its own.
+  /// `loose` is empty, or has a flag for each of its points: a border edge between two loose points
+  /// may be simplified even where the border is kept.
   SimplifiedMesh(const Mesh& mesh, std::span<const std::uint32_t> faces,
-                 const Eigen::Affine3d& transform, std::span<const std::uint16_t> materials);
+                 const Eigen::Affine3d& transform, std::span<const std::uint16_t> materials,
+                 const std::vector<bool>& loose = {});
 
   [[nodiscard]] std::size_t faces() const { return indices_.size() / 3; }
   /// How far it looks from the original, in the mesh's units.
-  [[nodiscard]] double error() const { return error_; }
+  [[nodiscard]] double error() const { return std::max(shape_error_, drift_); }
   [[nodiscard]] Eigen::Vector3f centroid(std::size_t face) const;
   [[nodiscard]] float mean_edge() const;
+  /// Marks one vertex at each place that stays if the border is kept.
+  [[nodiscard]] std::vector<bool> fixed_border() const;
 
   /// Joins another part of the same mesh to this.
   void join(const SimplifiedMesh& other);
 
   /// Keeps about this share of the faces, or more where seams and borders are in the way, or where
-  /// the surface would move by more than about `most_error`. `looks` holds the materials and
-  /// textures.
-  void simplify(double share, double most_error, const Mesh& looks, bool keep_border);
+  /// the surface would move by more than about `most_error`.
+  void simplify(double share, double most_error, bool keep_border);
 
   /// Trades textures, whose seams stop simplifying, for colours at the corners. Every face then
-  /// takes this material.
+  /// takes this material. `looks` holds the materials and textures.
   void bake_textures(const Mesh& looks, std::uint16_t material);
 
   /// An unfinished mesh of some of the faces.
@@ -43,7 +48,8 @@ class SimplifiedMesh {
     std::array<float, 3> place{};
     std::array<float, 2> coordinates{};
     Pixel color = 0;  // 0 where the material gives it.
-    std::uint32_t material = 0;
+    std::uint16_t material = 0;
+    std::uint16_t loose = 0;
   };
 
   [[nodiscard]] Eigen::Vector3f place(unsigned vertex) const {
@@ -53,11 +59,13 @@ class SimplifiedMesh {
   void merge_equal_vertices();
   [[nodiscard]] std::vector<unsigned> first_at_each_place() const;
   [[nodiscard]] std::vector<Eigen::Vector3f> places_with_colors_as_relief() const;
-  [[nodiscard]] float texture_drift(const Mesh& looks) const;
+  [[nodiscard]] float texture_drift() const;
 
   std::vector<Vertex> vertices_;
   std::vector<unsigned> indices_;
-  double error_ = 0;
+  std::vector<Vertex> landmarks_;  // A sample of the original's textured vertices.
+  double shape_error_ = 0;
+  double drift_ = 0;
 };
 
 }  // namespace crashreel

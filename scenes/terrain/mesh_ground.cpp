@@ -63,7 +63,9 @@ void mark_ground_faces(SiteMesh& mesh, const Ground& ground) {
   std::vector<float> heights(points.size());
   tbb::parallel_for(std::size_t{0}, points.size(),
                     [&](std::size_t i) { heights[i] = height_of(points[i]); });
-  const auto is_low = [&](std::uint32_t corner) { return heights[corner] <= ground_band; };
+  mesh.near_ground.clear();
+  for (const float height : heights) mesh.near_ground.push_back(height <= ground_band);
+  const auto is_low = [&](std::uint32_t corner) -> bool { return mesh.near_ground[corner]; };
 
   // The foot of a wall or a trunk is low too, but stays with the rest of it.
   std::unordered_set<std::int64_t> wall_feet;

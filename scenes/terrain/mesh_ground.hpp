@@ -13,9 +13,10 @@
 namespace crashreel {
 
 struct SiteMesh {
-  MeshPtr mesh{};                 ///< It need not be finished.
-  std::vector<Vec3> points{};     ///< The mesh's own, in world axes.
-  std::vector<bool> on_ground{};  ///< For each face, once `mark_ground_faces` has run.
+  MeshPtr mesh{};                   ///< It need not be finished.
+  std::vector<Vec3> points{};       ///< The mesh's own, in world axes.
+  std::vector<bool> on_ground{};    ///< For each face, once `mark_ground_faces` has run.
+  std::vector<bool> near_ground{};  ///< The same for each point.
 };
 
 /// Points spread evenly over the meshes, for `find_ground`.

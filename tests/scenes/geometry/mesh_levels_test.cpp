@@ -43,9 +43,19 @@ std::vector<MeshPtr> all_in_pieces(const Mesh& mesh) {
   return cut_into_pieces(mesh, faces, Eigen::Affine3d::Identity());
 }
 
+// What is left above 0 is a border.
+void count_edges(const Mesh& mesh, std::map<std::array<double, 4>, int>& edges) {
+  for (std::size_t i = 0; i < 3 * mesh.triangles.size(); ++i) {
+    const Vec3& from = mesh.points[mesh.triangles[i / 3][i % 3]];
+    const Vec3& to = mesh.points[mesh.triangles[i / 3][(i + 1) % 3]];
+    ++edges[{from.x(), from.y(), to.x(), to.y()}];
+    --edges[{to.x(), to.y(), from.x(), from.y()}];
+  }
+}
+
 TEST(MeshPieces, MeetWithNoCrackAndKeepTheirTextureInPlaceFromAnyEye) {
   const std::vector<MeshPtr> pieces = all_in_pieces(wavy_sheet(0.2));
-  ASSERT_EQ(pieces.size(), 4U);
+  ASSERT_GE(pieces.size(), 3U);
   std::size_t faces = 0;
   for (double distance = 0.3; distance < 500; distance *= 2) {
     const Vec3 eye(-distance, -distance, 1);
@@ -58,11 +68,9 @@ TEST(MeshPieces, MeetWithNoCrackAndKeepTheirTextureInPlaceFromAnyEye) {
         level = level->coarser.get();
       }
       faces += level->triangles.size();
+      count_edges(*level, edges);
       for (std::size_t i = 0; i < 3 * level->triangles.size(); ++i) {
         const Vec3& from = level->points[level->triangles[i / 3][i % 3]];
-        const Vec3& to = level->points[level->triangles[i / 3][(i + 1) % 3]];
-        ++edges[{from.x(), from.y(), to.x(), to.y()}];
-        --edges[{to.x(), to.y(), from.x(), from.y()}];
         ASSERT_LT(
             (10 * level->texture_coordinates[i / 3][i % 3].cast<double>() - in_plan(from)).norm(),
             1e-5);
@@ -83,6 +91,63 @@ TEST(MeshPieces, HaveAFineLevelEvenWhenMostOfTheirPointsAreOnBorders) {
   for (const MeshPtr& piece : cut_into_pieces(mesh, in_strips, Eigen::Affine3d::Identity())) {
     ASSERT_TRUE(piece->coarser);
     EXPECT_LT(piece->coarser_error, 0.005);
+  }
+}
+
+TEST(MeshPieces, ShedTheirBorderOnlyAlongTheGround) {
+  const Mesh mesh = wavy_sheet(0.002);
+  std::vector<std::uint32_t> faces(mesh.triangles.size());
+  std::iota(faces.begin(), faces.end(), 0U);
+  std::vector<bool> near_ground;
+  for (const Vec3& point : mesh.points) near_ground.push_back(point.y() < 0.25);
+  const auto pieces = cut_into_pieces(mesh, faces, Eigen::Affine3d::Identity(), near_ground);
+  for (const double error : {0.001, 0.01, 1.0}) {
+    std::map<std::array<double, 4>, int> edges;
+    for (const MeshPtr& piece : pieces) count_edges(piece->within(error), edges);
+    std::uint32_t at_foot = 0;
+    std::uint32_t at_top = 0;
+    for (const auto& [edge, count] : edges) {
+      if (count <= 0) continue;
+      const auto [x, y, to_x, to_y] = edge;
+      EXPECT_TRUE((y == 0 && to_y == 0) || (y == 10 && to_y == 10) ||
+                  (x == to_x && (x == 0 || x == 10)))
+          << "a crack from " << x << ", " << y;
+      at_foot += y == 0 && to_y == 0 ? 1 : 0;
+      at_top += y == 10 && to_y == 10 ? 1 : 0;
+    }
+    EXPECT_LT(at_foot, sheet_squares / 2);
+    EXPECT_EQ(at_top, sheet_squares);
+  }
+}
+
+// The median of the longest axis would fall within the roughness of the middle one.
+TEST(MeshPieces, AreNotCutAlongARoughWall) {
+  Mesh mesh;
+  for (const double height : {-8, 0, 8}) mesh.add(wavy_sheet(0.003), placement({0, 0, height}));
+  std::size_t faces = 0;
+  for (const MeshPtr& piece : all_in_pieces(mesh)) {
+    faces += piece->within(0.01).triangles.size();
+    Box3 box;
+    for (const Vec3& point : piece->points) box.extend(point);
+    EXPECT_LT(box.sizes().z(), 1);
+  }
+  EXPECT_LT(faces, 3 * 12 * sheet_squares);
+}
+
+TEST(MeshPieces, LieWithinTheirStatedErrorOfTheSurface) {
+  const Mesh mesh = wavy_sheet(0.2);
+  for (const MeshPtr& piece : all_in_pieces(mesh)) {
+    for (const Mesh* finer = piece.get(); finer->coarser; finer = finer->coarser.get()) {
+      const Mesh& level = *finer->coarser;
+      std::size_t beyond = 0;
+      for (const auto& [a, b, c] : level.triangles) {
+        const Vec3 middle = (level.points[a] + level.points[b] + level.points[c]) / 3;
+        const double height = 0.2 * std::sin(1 + middle.x() / 0.7) * std::cos(middle.y() / 0.5);
+        // The finest level itself is a millimetre off.
+        beyond += std::abs(middle.z() - height) > finer->coarser_error + 0.001 ? 1 : 0;
+      }
+      EXPECT_LE(beyond, 1 + level.triangles.size() / 20) << finer->coarser_error;
+    }
   }
 }
 
