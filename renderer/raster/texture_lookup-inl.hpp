@@ -12,28 +12,36 @@
 HWY_BEFORE_NAMESPACE();
 namespace crashreel::raster::HWY_NAMESPACE {
 
+struct TextureLevels {
+  const Texture* texture;
+
+  [[nodiscard]] HWY_INLINE int last() const { return static_cast<int>(texture->levels.size()) - 1; }
+  HWY_INLINE ScaledLevel operator[](int number) const {
+    const TextureLevel& finest = texture->levels.front();
+    const TextureLevel& level = texture->levels[static_cast<std::size_t>(number)];
+    return {{texture->pixels.data() + level.start, {level.width, level.height}, &texture->wrap},
+            {static_cast<float>(level.width) / static_cast<float>(finest.width),
+             static_cast<float>(level.height) / static_cast<float>(finest.height)}};
+  }
+};
+
+using TapQueue = FilterQueue<TextureLevels>;
+
 /// Here the footprint is in texture coordinates.
-inline void queue_texture(const Texture& texture, const TexelFootprint& at, Mask wanted,
-                          TapQueue& queue, TexelSums& sums) {
+HWY_INLINE void queue_texture(const Texture& texture, const TexelFootprint& at, Mask wanted,
+                              TapQueue& queue, TexelSums& sums) {
   const auto width = static_cast<float>(texture.levels.front().width);
   const auto height = static_cast<float>(texture.levels.front().height);
-  const auto level_at = [&](int number) {
-    const TextureLevel& level = texture.levels[static_cast<std::size_t>(number)];
-    return TexelLevel{
-        texture.pixels.data() + level.start,
-        {level.width, level.height},
-        {static_cast<float>(level.width) / width, static_cast<float>(level.height) / height},
-        &texture.wrap};
-  };
   const auto in_first_period = [](Floats coordinate, Wrap wrap) HWY_ATTR {
     if (wrap == Wrap::clamp) return coordinate;
     if (wrap == Wrap::repeat) return coordinate - hn::Floor(coordinate);
     return coordinate - hn::Floor(coordinate * all(0.5F) + all(0.5F)) * all(2.0F);
   };
-  queue_taps({in_first_period(at.x, texture.wrap[0]) * all(width),
-              in_first_period(at.y, texture.wrap[1]) * all(height), at.x_right * all(width),
-              at.y_right * all(height), at.x_down * all(width), at.y_down * all(height)},
-             wanted, static_cast<int>(texture.levels.size()) - 1, level_at, queue, sums);
+  queue.add({&texture},
+            {in_first_period(at.x, texture.wrap[0]) * all(width),
+             in_first_period(at.y, texture.wrap[1]) * all(height), at.x_right * all(width),
+             at.y_right * all(height), at.x_down * all(width), at.y_down * all(height)},
+            wanted, sums);
 }
 
 /// What takes the perspective out of `Varyings` at some points.
