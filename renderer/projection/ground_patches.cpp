@@ -63,7 +63,7 @@ struct GroundPatches::Node {
 
   Node(const Tin& surface, std::span<NumberedPlace> places, bool may_simplify);
   const GroundPatch& patch(const Tin& surface);
-  void choose(const Tin& surface, const Projector& projector, double tolerance,
+  void choose(const Tin& surface, const Projector& projector, double tolerance, bool lit_by_slope,
               std::vector<const GroundPatch*>& chosen);
 };
 
@@ -114,17 +114,18 @@ const GroundPatch& GroundPatches::Node::patch(const Tin& surface) {
 }
 
 void GroundPatches::Node::choose(const Tin& surface, const Projector& projector, double tolerance,
-                                 std::vector<const GroundPatch*>& chosen) {
+                                 bool lit_by_slope, std::vector<const GroundPatch*>& chosen) {
   const Transform to_camera = projector.camera_from();
   if (!projector.may_see(bounds, to_camera)) return;
   const double scale = projector.largest_scale(bounds, to_camera);
-  const bool small =
-      tolerance > 0 && simplified_edge > 0 && simplified_edge * scale < largest_simplified_pixels;
+  const bool small = tolerance > 0 && simplified_edge > 0 &&
+                     (!lit_by_slope || simplified_edge * scale < largest_simplified_pixels);
   if (children.empty() || (small && patch(surface).error * scale <= tolerance)) {
     chosen.push_back(&patch(surface));
     return;
   }
-  for (const auto& child : children) child->choose(surface, projector, tolerance, chosen);
+  for (const auto& child : children)
+    child->choose(surface, projector, tolerance, lit_by_slope, chosen);
 }
 
 GroundPatches::GroundPatches(Ground ground) : ground_(std::move(ground)) {}
@@ -152,11 +153,11 @@ void GroundPatches::prepare() const {
   roots_.made_by([&] { return make_roots(); });
 }
 
-std::vector<const GroundPatch*> GroundPatches::choose(const Projector& projector,
-                                                      double tolerance) const {
+std::vector<const GroundPatch*> GroundPatches::choose(const Projector& projector, double tolerance,
+                                                      bool lit_by_slope) const {
   std::vector<const GroundPatch*> chosen;
   for (const auto& root : roots_.made_by([&] { return make_roots(); })) {
-    root->choose(ground_.surface(), projector, tolerance, chosen);
+    root->choose(ground_.surface(), projector, tolerance, lit_by_slope, chosen);
   }
   return chosen;
 }

@@ -14,6 +14,10 @@ inline bool is_dense(const Ground& ground) {
   return ground.surveyed_triangles() > (ground.surface().has_curbs ? 400'000U : 16'000U);
 }
 
+/// False for ground that comes with its photograph from a scan or a mesh. That has its own light
+/// and shade, and the slopes of so rough a surface would only add blotches.
+inline bool is_lit_by_slope(const Site& site) { return !(site.aerial && site.ground_filtered); }
+
 /// A piece of the ground.
 struct GroundPatch {
   std::vector<std::uint32_t> points{};  ///< Indices into the ground's surface.
@@ -34,8 +38,8 @@ class GroundPatches {
   void prepare() const;
 
   /// The coarsest patches in view that lie within `tolerance` pixels of the true ground.
-  [[nodiscard]] std::vector<const GroundPatch*> choose(const Projector& projector,
-                                                       double tolerance) const;
+  [[nodiscard]] std::vector<const GroundPatch*> choose(const Projector& projector, double tolerance,
+                                                       bool lit_by_slope = true) const;
 
  private:
   struct Node;

@@ -43,9 +43,13 @@ struct InBand {
 template <class Kind>
 using Bands = std::vector<std::vector<InBand<Kind>>>;
 
+// The result is the calling thread's own, which keeps its memory from frame to frame.
 template <class Kind>
-Bands<Kind> sort_into_bands(const std::vector<Kind>& primitives, int count) {
-  Bands<Kind> bands(static_cast<std::size_t>(count));
+const Bands<Kind>& sort_into_bands(const std::vector<Kind>& primitives, int count) {
+  thread_local Bands<Kind> reused;
+  Bands<Kind>& bands = reused;
+  bands.resize(static_cast<std::size_t>(count));
+  for (auto& band : bands) band.clear();
   for (std::size_t i = 0; i < primitives.size(); ++i) {
     hwy::Prefetch(&primitives[std::min(i + 24, primitives.size() - 1)].left);
     const Kind& primitive = primitives[i];
@@ -84,8 +88,8 @@ void paint_tiles(const Frame& frame, const Projector& projector, const GroundPai
                  TileCache* cache, const Destination& destination) {
   const int bands = (frame.size.height + tile_height - 1) / tile_height;
   const auto columns = static_cast<std::size_t>((frame.size.width + tile_width - 1) / tile_width);
-  const Bands<GroundPrimitive> ground = sort_into_bands(frame.ground, bands);
-  const Bands<ObjectPrimitive> objects = sort_into_bands(frame.objects, bands);
+  const Bands<GroundPrimitive>& ground = sort_into_bands(frame.ground, bands);
+  const Bands<ObjectPrimitive>& objects = sort_into_bands(frame.objects, bands);
 
   const auto paint_band = [&](int band, const Canvas& rows) {
     const int top = band * tile_height;

@@ -86,7 +86,13 @@ void add_ground_triangle(Frame& frame, const Projector& projector, const ScreenT
 }  // namespace
 
 LitGround::LitGround(const Site& site) : ground_(site.ground) {
-  is_dense(ground_) ? light_points(site.light) : light_corners(site);
+  if (!is_lit_by_slope(site)) {
+    point_light_.assign(ground_.surface().points.size(), 1);
+  } else if (is_dense(ground_)) {
+    light_points(site.light);
+  } else {
+    light_corners(site);
+  }
 }
 
 void LitGround::light_points(const Light& light) {

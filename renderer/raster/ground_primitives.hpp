@@ -22,7 +22,7 @@ class LitGround {
   void light_corners(const Site& site);
 
   Ground ground_;
-  std::vector<float> point_light_;    // For dense ground.
+  std::vector<float> point_light_;    // For dense or photographed ground.
   std::vector<Float3> corner_light_;  // For sparse ground.
   std::vector<Float3> edge_steps_;
 };

@@ -48,7 +48,8 @@ struct Fragments {
 
   std::array<std::uint8_t, tile_pixels> layers;  ///< For each vector of pixels.
   alignas(64) std::array<std::int32_t, most> layer_primitives;
-  alignas(64) std::array<std::int32_t, most> layer_colors;
+  alignas(64) std::array<std::int32_t, most> layer_colors;  ///< Until shading, their covers.
+  std::array<int, most / lanes> partial_slots;  ///< Of the layers' vectors that have empty lanes.
 };
 
 /// A count of one, and the sample's place from its pixel's corner, each in ten bits.
@@ -56,12 +57,14 @@ inline std::int32_t cover_of(Sample sample) {
   return 1 + ((sample.x + subpixels / 2) << 10) + ((sample.y + subpixels / 2) << 20);
 }
 
+/// Whole vectors of a layer come first, since they stay on one block, and often on one primitive.
 template <std::size_t count>
 void find_fragments(const Frame& frame, const SampleBuffers& buffers, Blocks blocks,
                     Fragments& fragments) {
   std::array<std::int32_t, count> covers;
   std::ranges::transform(frame.samples, covers.begin(), cover_of);
   int total = 0;
+  std::size_t partial = 0;
   for_each_vector(blocks, [&](int pixel) HWY_ATTR {
     Ints left[count];
     HWY_UNROLL(16)
@@ -82,13 +85,27 @@ void find_fragments(const Frame& frame, const SampleBuffers& buffers, Blocks blo
       }
       const int slot = layer * tile_pixels + pixel;
       hn::Store(primitive, ints, fragments.layer_primitives.data() + slot);
-      hn::StoreU(hn::Compress(primitive, found), ints, fragments.primitive.data() + total);
-      hn::StoreU(hn::Compress(counting_from(slot), found), ints, fragments.slot.data() + total);
-      hn::StoreU(hn::Compress(cover, found), ints, fragments.cover.data() + total);
-      total += static_cast<int>(hn::CountTrue(ints, found));
+      // Both lists are written, and one is kept, since a branch would go either way by chance.
+      const bool whole = hn::AllTrue(ints, found);
+      hn::Store(primitive, ints, fragments.primitive.data() + total);
+      hn::Store(counting_from(slot), ints, fragments.slot.data() + total);
+      hn::Store(cover, ints, fragments.cover.data() + total);
+      total += whole ? lanes : 0;
+      hn::Store(cover, ints, fragments.layer_colors.data() + slot);
+      fragments.partial_slots[partial] = slot;
+      partial += whole ? 0 : 1;
     }
     fragments.layers[static_cast<std::size_t>(pixel)] = static_cast<std::uint8_t>(layer);
   });
+  for (const int slot : std::span(fragments.partial_slots.data(), partial)) {
+    const Ints primitive = hn::Load(ints, fragments.layer_primitives.data() + slot);
+    const Ints cover = hn::Load(ints, fragments.layer_colors.data() + slot);
+    const auto found = primitive > all(-1);
+    hn::StoreU(hn::Compress(primitive, found), ints, fragments.primitive.data() + total);
+    hn::StoreU(hn::Compress(counting_from(slot), found), ints, fragments.slot.data() + total);
+    hn::StoreU(hn::Compress(cover, found), ints, fragments.cover.data() + total);
+    total += static_cast<int>(hn::CountTrue(ints, found));
+  }
   fragments.count = total;
   if (total == 0) return;
   // The last vector is filled up with copies.

@@ -94,20 +94,17 @@ void add_aerial_image(Frame& frame, const AerialImage& aerial, const Pyramid& py
 void add_objects(Frame& frame, const Site& site, const Moment& moment, const Projector& projector,
                  const ErrorBounds& bounds, double line_scale) {
   ObjectPass pass{bounds.mesh, std::max(1.25, frame.size.width / 900.0) * line_scale, true};
-  std::vector<std::pair<double, const Placed*>> pieces;
+  std::vector<const Placed*> pieces;
   for (const SiteObject& object : site.objects) {
     for (const Placed& part : object.parts) {
       if (is_photographed(*part.mesh)) {
-        pieces.emplace_back((part.to_world * part.mesh->bounds.center() - projector.eye).norm(),
-                            &part);
+        pieces.push_back(&part);
       } else {
         add_mesh(frame, projector, part, pass);
       }
     }
   }
-  // The nearest first, since what is already hidden is quick to scan.
-  std::ranges::stable_sort(pieces, {}, &std::pair<double, const Placed*>::first);
-  for (const auto& [distance, piece] : pieces) add_mesh(frame, projector, *piece, pass);
+  add_pieces(frame, projector, pieces, pass);
   for (const Polyline& line : site.polylines) add_polyline(frame, projector, line, pass);
 
   frame.site_objects = frame.objects.size();
@@ -172,8 +169,9 @@ void Rasteriser::paint(const Moment& moment, const View& view, const Treatment& 
         raster::shadows_in_view(*site_shadows, moment.meshes, projector, bounds.crowd_factor);
     frame.shadows = &shadows;
     const auto add_ground = [&] {
-      prepared_->ground->add_to(frame, projector,
-                                prepared_->patches->choose(projector, bounds.ground));
+      prepared_->ground->add_to(
+          frame, projector,
+          prepared_->patches->choose(projector, bounds.ground, is_lit_by_slope(*site)));
     };
     if (ground) cache ? cache->add_ground(frame, add_ground) : add_ground();
     if (ground && site->aerial) raster::add_aerial_image(frame, *site->aerial, aerial, view.at);

@@ -10,6 +10,7 @@
 
 #include "crashreel/renderer/look.hpp"
 #include "crashreel/renderer/studio.hpp"
+#include "crashreel/scenes/geometry/mesh_colors.hpp"
 #include "crashreel/scenes/geometry/texture.hpp"
 #include "crashreel/scenes/light/daylight.hpp"
 
@@ -344,6 +345,68 @@ TEST(Shading, TheGlintOnASmallBallDoesNotSparkleInASlowPan) {
     totals.push_back(sum);
   }
   for (std::size_t i = 1; i < totals.size(); ++i) EXPECT_NEAR(totals[i] / totals[i - 1], 1, 0.05);
+}
+
+// Narrow vectors read texels one by one, and wide ones pick them out of whole rows.
+TEST(Shading, ATextureIsFilteredAlikeOnEveryInstructionSetAtAnyTurnAndScale) {
+  const Texture noise = texture_of_size(
+      {200, 120}, [](int x, int y) { return static_cast<Pixel>(x * 7919 + y * y * 104'729) * 31; });
+  const std::vector<Placed> floor{textured_floor(60, 9, noise)};
+  for (const double azimuth : {0.0, 0.3, 0.8, 1.6}) {
+    const View view{Vec3(5, 5, 1.5), azimuth, -0.4, 0, 30, {}, {160, 96}};
+    const Image usual = shaded(empty_space(), floor, view);
+    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+      hwy::SetSupportedTargetsForTest(target);
+      EXPECT_TRUE(shaded(empty_space(), floor, view).pixels == usual.pixels)
+          << hwy::TargetName(target) << " at " << azimuth;
+    }
+    hwy::SetSupportedTargetsForTest(0);
+  }
+}
+
+TEST(Shading, APhotographedShellLooksTheSameWithoutItsBackFacesFromOutsideAndInside) {
+  const Mesh whole = *ball({0, 0, 0}, 3, {rgb(0x30a040), Finish::photographed}).mesh;
+  const auto site_of_halves = [&](bool closed) {
+    std::array<std::vector<std::uint32_t>, 2> halves;
+    for (std::uint32_t face = 0; face < whole.triangles.size(); ++face)
+      halves.at(area_normal(whole.points, whole.triangles[face]).x() > 0 ? 1 : 0).push_back(face);
+    Site site = empty_space();
+    site.objects.emplace_back();
+    for (const auto& faces : halves) {
+      Mesh half = finish_mesh(submesh(whole, faces));
+      half.closed = closed;
+      site.objects[0].parts.push_back({std::make_shared<Mesh>(std::move(half))});
+    }
+    return site;
+  };
+  // The second eye is inside the ball, but outside the bounds of the half that it looks at.
+  for (const Vec3& eye : {Vec3(-12, 1, 1), Vec3(-2, 0.1, 0.2), Vec3(-2.7, 0.1, -2.7)}) {
+    const View view{eye, 0, 0, 0, 24, {}, {96, 64}};
+    const Image culled = shaded(site_of_halves(true), {}, view);
+    const Image both_sides = shaded(site_of_halves(false), {}, view);
+    // On the outline, a back face that is seen edge on may take one sample of a pixel's eight.
+    for (std::size_t i = 0; i < culled.pixels.size(); ++i) {
+      ASSERT_NEAR(color_of_texel(culled.pixels[i]).blue, color_of_texel(both_sides.pixels[i]).blue,
+                  0.125)
+          << eye.transpose();
+    }
+  }
+}
+
+TEST(Shading, GroundFromAPhotographedMeshKeepsItsColourOnASlope) {
+  const Tin ridge =
+      delaunay({{-9, -9, 0}, {9, -9, 0}, {-9, 0, 2}, {9, 0, 2}, {-9, 9, 0}, {9, 9, 0}}, {}, {});
+  Site site{.ground = Ground(ridge)};
+  site.aerial = std::make_shared<AerialImage>(
+      AerialImage{Image({40, 40}, 0xff808080), Eigen::Affine2d(Eigen::Translation2d(20, 20))});
+  const View view{Vec3(0, 0, 50), pi / 2, -pi / 2, 0, 35, 8, {64, 64}};
+  const auto contrast = [&] {
+    const Image image = shaded(site, {}, view);
+    return std::abs(color_at(image, 32, 10).green - color_at(image, 32, 54).green);
+  };
+  EXPECT_GT(contrast(), 0.03);
+  site.ground_filtered = true;
+  EXPECT_LT(contrast(), 0.005);
 }
 
 TEST(Shading, EveryFinishIsTheSameOnEveryInstructionSetAndCoreCount) {
