@@ -158,11 +158,13 @@ Given<std::vector<double>> checked_axles(Given<std::vector<double>> axles,
 }  // namespace
 
 double usual_value(const Series& series) {
-  if (series.empty()) return no_value;
   Series sample;
-  for (std::size_t i = 0; i < series.size(); i += series.size() / 500 + 1)
+  for (std::size_t i = 0; i < series.size(); ++i) {
+    if (std::isnan(series[i])) continue;
     sample.push_back(series[i]);
-  return median(std::move(sample));
+    i += series.size() / 500;
+  }
+  return sample.empty() ? no_value : median(std::move(sample));
 }
 
 StatedBody stated_body(const TapeRecord& record, const TapeOptions& options) {

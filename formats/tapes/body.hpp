@@ -21,7 +21,7 @@ Dimensions known_dimensions(const VehicleRows& vehicle, const StatedBody& stated
 void check_proportions(const Dimensions& dimensions, const StatedBody& stated,
                        const Source& first_row);
 
-/// The median; NaN for an empty series.
+/// The median of up to 500 of its numbers, evenly spread. NaN if it has none.
 double usual_value(const Series& series);
 
 }  // namespace crashreel

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 namespace crashreel {
 namespace {
@@ -38,12 +39,13 @@ bool holds_positions(const RowList& rows, const TapeRecord& record) {
   const RowDistance distance(record);
   std::size_t moves = 0;
   std::size_t leaps = 0;
+  double moved = rows.size() > 1 ? distance(rows[0], rows[1]) : 0;
   for (std::size_t i = 2; i < rows.size(); ++i) {
-    const double moved = distance(rows[i - 1], rows[i]);
+    const double before = std::exchange(moved, distance(rows[i - 1], rows[i]));
     if (moved == 0) continue;
     ++moves;
     const double held = time[rows[i - 1]] - time[rows[i - 2]];
-    const bool stood = held > 0 && held < 0.51 && distance(rows[i - 2], rows[i - 1]) == 0;
+    const bool stood = held > 0 && held < 0.51 && before == 0;
     if (stood && moved > std::max(least_leap, 2 * held)) ++leaps;
   }
   return leaps >= 5 && 5 * leaps > moves;

@@ -18,8 +18,6 @@
 #include "crashreel/formats/tapes/summary.hpp"
 #include "crashreel/formats/tapes/wheels.hpp"
 #include "crashreel/scenes/motion/dimension_fields.hpp"
-#include "crashreel/scenes/motion/sampling.hpp"
-#include "crashreel/scenes/motion/series.hpp"
 #include "crashreel/scenes/motion/strays.hpp"
 
 namespace crashreel {
@@ -168,13 +166,11 @@ Tape make_tape(VehicleRows vehicle, const Dialect& dialect, const StatedBody& st
 
 /// An accelerometer that was not zeroed reads 1 g upward while the vehicle is on its wheels.
 void take_gravity_from_az(Tape& tape, TapeRecord& record) {
-  const Series known = stored_series(tape, "az").values;
-  if (known.empty()) return;
-  const double usual = usual_value(known);
-  // A run that is mostly in flight truly has -1 g.
-  if (!(std::abs(usual / gravity - 1) < 0.1)) return;
   const auto own = std::ranges::find(tape.others, "az", &NamedSeries::name);
-  for (double& value : own != tape.others.end() ? own->values : tape["az"]) value -= gravity;
+  Series& az = own != tape.others.end() ? own->values : tape["az"];
+  // A run that is mostly in flight truly has -1 g.
+  if (!(std::abs(usual_value(az) / gravity - 1) < 0.1)) return;
+  for (double& value : az) value -= gravity;
   record.remark_once("1 g of gravity taken out of az");
 }
 

@@ -61,9 +61,12 @@ std::vector<Path> thinned_in_time(const ShownSeries& series, double grain, bool 
     for (std::size_t first = next; first < end; first = next) {
       std::size_t lowest = first;
       std::size_t highest = first;
-      for (next = first + 1; next < end && time[next] < time[first] + grain; ++next) {
-        if (values[next] < values[lowest]) lowest = next;
-        if (values[next] > values[highest]) highest = next;
+      double low = values[first];
+      double high = low;
+      const double until = time[first] + grain;
+      for (next = first + 1; next < end && time[next] < until; ++next) {
+        if (values[next] < low) low = values[lowest = next];
+        if (values[next] > high) high = values[highest = next];
       }
       for (const std::size_t i : {std::min(lowest, highest), std::max(lowest, highest), next - 1}) {
         const Vec2 point(time[i], values[i]);

@@ -35,7 +35,10 @@ struct PathSegment {
 
 using PathSegments = std::span<const PathSegment>;
 
-double signed_angle(double angle) { return std::remainder(angle, 2 * pi); }
+/// Most angles are within half a turn already, and std::remainder is slow.
+double signed_angle(double angle) {
+  return std::abs(angle) <= pi ? angle : std::remainder(angle, 2 * pi);
+}
 
 double plain_mean(const Series& values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());

@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "crashreel/scenes/motion/path.hpp"
+#include "crashreel/scenes/motion/series.hpp"
 
 namespace crashreel {
 namespace {
@@ -48,10 +49,11 @@ double plan_step(const Tape& tape, std::size_t row) {
 bool near_a_flight(const Tape& tape, double time) {
   constexpr double window = 0.3;
   const auto height = [&](double at) {
-    const auto next = std::upper_bound(tape.time.begin() + 1, tape.time.end() - 1, at);
-    const auto row = static_cast<std::size_t>(next - tape.time.begin()) - 1;
+    if (at <= tape.time.front()) return tape["z"].front();
+    if (at >= tape.time.back()) return tape["z"].back();
+    const std::size_t row = first_index_from(tape.time, at) - 1;
     const double share = (at - tape.time[row]) / (tape.time[row + 1] - tape.time[row]);
-    return std::lerp(tape["z"][row], tape["z"][row + 1], std::clamp(share, 0.0, 1.0));
+    return std::lerp(tape["z"][row], tape["z"][row + 1], share);
   };
   std::array<double, 9> heights{};
   for (std::size_t i = 0; i < heights.size(); ++i)

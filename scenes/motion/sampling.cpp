@@ -228,7 +228,7 @@ TimeSeries ChannelSampler::whole(const Motion& motion, const Playback& playback)
     made[row] = calculated ? calculated(row) : formula(motion, times[row]);
   });
   TimeSeries series = without_blanks(times, stored != nullptr ? *stored : made);
-  for (double& value : series.values) value /= unit_size;
+  Eigen::Map<Eigen::ArrayXd>(series.values.data(), std::ssize(series.values)) /= unit_size;
   return series;
 }
 

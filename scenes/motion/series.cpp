@@ -37,8 +37,10 @@ std::vector<double> resampled(std::span<const double> time, std::span<const doub
 
 TimeSeries without_blanks(std::span<const double> time, std::span<const double> values) {
   TimeSeries kept{{time.begin(), time.end()}, {values.begin(), values.end()}};
-  std::size_t count = 0;
-  for (std::size_t row = 0; row < values.size(); ++row) {
+  auto count = static_cast<std::size_t>(
+      std::ranges::find_if(values, [](double value) { return std::isnan(value); }) -
+      values.begin());
+  for (std::size_t row = count; row < values.size(); ++row) {
     if (std::isnan(values[row])) continue;
     kept.time[count] = time[row];
     kept.values[count++] = values[row];
