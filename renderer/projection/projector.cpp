@@ -40,11 +40,13 @@ double Projector::largest_scale(const Box3& box, const Transform& to_camera) con
 
 double Projector::largest_scale_in_view(const Box3& box, const Transform& to_camera) const {
   if (orthographic) return scale;
-  const Vec3 middle = to_camera * box.center();
-  double depth = std::max(nearest_depth(box, to_camera), near_depth);
+  const Vec3 middle = to_camera.linear() * box.center() + to_camera.translation();
+  const Vec3 reach = to_camera.linear().cwiseAbs() * box.sizes() / 2;
+  double depth = std::max(middle.z() - reach.z(), near_depth);
+  // What lies off the axis comes into view only at some depth.
   for (const HalfSpace& side : std::span(planes_).subspan(1)) {
-    const Vec3 inward(side.x(), side.y(), 0);
-    depth = std::max(depth, -(inward.dot(middle) + reach_along(inward, box, to_camera)) / side.z());
+    const double off_axis = -side.head<2>().dot(in_plan(middle)) - side.head<2>().cwiseAbs().dot(in_plan(reach));
+    depth = std::max(depth, off_axis / side.z());
   }
   return pixels_per_metre(depth);
 }

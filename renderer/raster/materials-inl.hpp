@@ -41,6 +41,9 @@ HWY_INLINE Colors ground_daylight(const Lighting& lighting, Floats relief, Float
 /// The daylight that the body of a material scatters, for an albedo of 1.
 HWY_INLINE Colors diffuse_light(const Lighting& lighting, const SurfacePoints& points,
                                 const Materials& materials, Floats sun_seen, Floats sky_seen) {
+  // A photograph has its own light and shade, and only follows the light on level ground.
+  const Mask photographed = materials.are(Finish::photographed);
+  if (hn::AllTrue(floats, photographed)) return level_light(lighting, sun_seen, sky_seen);
   const Floats sunward = dot(points.normal, all(lighting.to_sun));
   // Light passes into a crown of leaves, and so wraps round it.
   Floats sun = hn::Max(
@@ -51,8 +54,6 @@ HWY_INLINE Colors diffuse_light(const Lighting& lighting, const SurfacePoints& p
   Floats fill = all(0.9F) * hn::Abs(dot(points.normal, points.to_eye)) * (all(1.0F) - skyward);
   // The sky is brighter on the sun's side.
   fill = fill + all(0.12F) * (sunward - points.normal.z * all(lighting.to_sun[2]));
-  // A photograph has its own light and shade, and only follows the light on level ground.
-  const Mask photographed = materials.are(Finish::photographed);
   sun = hn::IfThenElse(photographed, all(lighting.to_sun[2]), sun);
   skyward = hn::IfThenElse(photographed, all(1.0F), skyward);
   fill = hn::IfThenZeroElse(photographed, fill);

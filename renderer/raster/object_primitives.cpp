@@ -1,5 +1,7 @@
 #include "crashreel/renderer/raster/object_primitives.hpp"
 
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 
 #include "crashreel/renderer/projection/detail.hpp"
@@ -153,6 +155,12 @@ void add_seams(Frame& frame, const Projector& projector, const Placed& placed, c
   }
 }
 
+// GCC drops any call of a function that only prefetches.
+template <class Item>
+HWY_INLINE void prefetch_ahead(const std::vector<Item>& items, std::size_t first, std::size_t count = 1) {
+  for (std::size_t i = first; i < std::min(first + count, items.size()); ++i) hwy::Prefetch(&items[i]);
+}
+
 Vec3 eye_in_axes_of(const Placed& placed, const Projector& projector) {
   return placed.to_world.inverse(Eigen::Affine) * projector.eye;
 }
@@ -171,10 +179,16 @@ void add_faces(Frame& frame, const Projector& projector, const Placed& placed,
   const bool seen_from_outside =
       outside && mesh.closed && std::ranges::none_of(mesh.textures, &Texture::cut_out);
 
+  // A site's meshes do not stay in the cache from one frame to the next.
+  prefetch_ahead(mesh.triangles, 0, 64);
+  prefetch_ahead(mesh.normals, 0, 32);
+  prefetch_ahead(mesh.texture_coordinates, 0, 32);
   std::vector<ScreenVertex> vertices;
   vertices.reserve(mesh.points.size());
-  for (const Vec3& point : mesh.points)
+  for (const Vec3& point : mesh.points) {
+    prefetch_ahead(mesh.points, vertices.size() + 32);
     vertices.push_back(vertex_at(projector, linear * point + origin));
+  }
 
   const Material* last = nullptr;
   const auto first_texture = static_cast<std::int32_t>(frame.textures.size());
@@ -182,6 +196,9 @@ void add_faces(Frame& frame, const Projector& projector, const Placed& placed,
   const std::int32_t untextured = mesh.corner_colors.empty() ? one_color : corner_colors;
   FaceLook look{.opacity = placed.opacity};
   for (std::size_t face = 0; face < mesh.triangles.size(); ++face) {
+    prefetch_ahead(mesh.triangles, face + 64);
+    prefetch_ahead(mesh.normals, face + 32);
+    prefetch_ahead(mesh.texture_coordinates, face + 32);
     const Triangle& corners = mesh.triangles[face];
     const ScreenTriangle triangle{&vertices[corners[0]], &vertices[corners[1]],
                                   &vertices[corners[2]]};

@@ -38,6 +38,7 @@ struct Fragments {
   /// What each step leaves for the next. Short loops let the processor overlap their turns.
   struct Shading {
     Ints texture;      ///< As in `Coating`.
+    TexelFootprint footprint;
     TexelSums texels;  ///< The colour, whether or not it is a texture's.
     SurfacePoints points;
     Materials materials;
@@ -169,10 +170,10 @@ inline void read_primitives(const Frame& frame, const Tile& tile, Fragments& fra
   }
 }
 
-/// Gives `shading.texels` the colours of those lanes that have a pattern, once the queue is
-/// finished. The other lanes' `values` and slopes may be anything.
-HWY_INLINE void color_by_pattern(const Frame& frame, const Quads& values, const Quads& per_x,
-                                 const Quads& per_y, TapQueue& queue, Fragments::Shading& shading) {
+/// Gives `shading` its corners' colours, or else its footprint in a texture. The `values` and slopes
+/// of lanes that have no pattern may be anything.
+HWY_INLINE void place_in_pattern(const Frame& frame, const Quads& values, const Quads& per_x,
+                                 const Quads& per_y, Fragments::Shading& shading) {
   const auto blended = shading.texture == all(corner_colors);
   if (!hn::AllFalse(ints, blended)) {
     const Floats depth = depth_factor(frame, values);
@@ -181,15 +182,23 @@ HWY_INLINE void color_by_pattern(const Frame& frame, const Quads& values, const 
                 hn::Max(values.third * depth, all(0.0F))}),
         hn::IfThenElseZero(blended, all(TexelSums::whole_weight)));
   }
-  const TexelFootprint footprint = footprint_of(frame, values, per_x, per_y);
-  for (Mask rest = hn::RebindMask(floats, shading.texture > all(-1));
-       !hn::AllFalse(floats, rest);) {
-    const int texture = first_lane_of(shading.texture, rest);
-    const Mask its = equal_to(shading.texture, texture);
-    queue_texture(*frame.textures[static_cast<std::size_t>(texture)], footprint, its, queue,
-                  shading.texels);
-    rest = hn::AndNot(its, rest);
+  shading.footprint = footprint_of(frame, values, per_x, per_y);
+}
+
+inline void add_textures(const Frame& frame, Fragments& fragments) {
+  TapQueue queue;
+  for (int i = 0; i < fragments.count; i += lanes) {
+    Fragments::Shading& shading = fragments.vectors[static_cast<std::size_t>(i / lanes)];
+    for (Mask rest = hn::RebindMask(floats, shading.texture > all(-1));
+         !hn::AllFalse(floats, rest);) {
+      const int texture = first_lane_of(shading.texture, rest);
+      const Mask its = equal_to(shading.texture, texture);
+      queue_texture(*frame.textures[static_cast<std::size_t>(texture)], shading.footprint, its,
+                    queue, shading.texels);
+      rest = hn::AndNot(its, rest);
+    }
   }
+  queue.finish();
 }
 
 /// Finds each fragment's place, normal and material, and returns the box round the places.
@@ -197,7 +206,7 @@ inline PlaceBox find_surfaces(const Frame& frame, const Tile& tile, Fragments& f
   find_centroids(fragments);
   read_primitives(frame, tile, fragments);
   PlaceBounds bounds;
-  TapQueue queue;
+  bool has_patterns = false;
   for (int i = 0; i < fragments.count; i += lanes) {
     const Floats x = hn::Load(floats, fragments.x.data() + i);
     const Floats y = hn::Load(floats, fragments.y.data() + i);
@@ -226,13 +235,14 @@ inline PlaceBox find_surfaces(const Frame& frame, const Tile& tile, Fragments& f
     shading.texels.add(hn::BitCast(ints, material),
                        hn::IfThenElseZero(plain, all(TexelSums::whole_weight)));
     if (hn::AllTrue(ints, plain)) continue;
+    has_patterns = true;
     const Varyings& own = frame.patterns[static_cast<std::size_t>(first.coating.pattern)];
-    color_by_pattern(
+    place_in_pattern(
         frame, one ? values_at(own, own_x, own_y) : quads_from(fragments.pattern.data() + i),
         one ? all(own.per_x) : quads_from(fragments.pattern_per_x.data() + i),
-        one ? all(own.per_y) : quads_from(fragments.pattern_per_y.data() + i), queue, shading);
+        one ? all(own.per_y) : quads_from(fragments.pattern_per_y.data() + i), shading);
   }
-  queue.finish();
+  if (has_patterns) add_textures(frame, fragments);
   return bounds.box();
 }
 

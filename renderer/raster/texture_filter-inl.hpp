@@ -6,7 +6,7 @@
 #define CRASHREEL_RASTER_TEXTURE_FILTER_INL
 #endif
 
-#include <span>
+#include <array>
 #include <utility>
 
 #include "crashreel/renderer/raster/bilinear_taps-inl.hpp"
@@ -50,23 +50,17 @@ class FilterQueue {
     if (hn::AllTrue(floats, square < all(one_tap_square)))
       return add_one_tap(levels, at.x, at.y, wanted, sums);
 
-    const Floats length = hn::Sqrt(hn::Max(square, all(1.0F)));
-    const Floats per_length = all(1.0F) / length;
-    const Floats width =
-        hn::IfThenElseZero(wanted, hn::Abs(at.x_right * at.y_down - at.y_right * at.x_down)) *
-        per_length;
-    const Floats span = hn::Max(hn::Max(width, length * all(0.25F)), all(1.0F));
     Line& line = lines_[count_];
-    line.levels = levels;
-    line.sums = &sums;
     line.x = at.x;
     line.y = at.y;
-    line.whole = whole_weight_of(wanted);
-    line.level_bits = hn::Min(hn::Max(hn::BitCast(ints, span) - all(127 << 23), all(0)),
-                              all(levels.last() << 23));
-    line.spread = hn::Max(all(1.0F) - span * per_length, all(0.0F));
     line.along_x = hn::IfThenElse(right > down, at.x_right, at.x_down);
     line.along_y = hn::IfThenElse(right > down, at.y_right, at.y_down);
+    line.square = square;
+    line.area =
+        hn::IfThenElseZero(wanted, hn::Abs(at.x_right * at.y_down - at.y_right * at.x_down));
+    line.whole = whole_weight_of(wanted);
+    line.levels = levels;
+    line.sums = &sums;
     if (++count_ == lines_.size()) queue_lines();
   }
 
@@ -83,19 +77,28 @@ class FilterQueue {
   }
 
  private:
+  static constexpr std::size_t most_lines = 16;
+
   /// Footprints, as lines for their taps to lie on.
   struct Line {
     Floats x;
     Floats y;
     Floats along_x;
     Floats along_y;
-    /// The share of the line that the taps take. They close up as the footprint gets rounder, so
-    /// their number changes unseen.
-    Floats spread;
-    Ints level_bits;  ///< A float's exponent is the level, and its fraction the way to the next.
+    Floats square;  ///< Of that longer side.
+    Floats area;
     Ints whole;
     Levels levels;
     TexelSums* sums;
+  };
+
+  struct LevelChoice {
+    /// The share of the line that the taps take. They close up as the footprint gets rounder, so
+    /// their number changes unseen.
+    Floats spread;
+    Ints level;
+    Ints fine;   ///< That level's weight. The next takes the rest.
+    int finest;  ///< Of the levels that any lane wants.
   };
 
   static HWY_INLINE Ints whole_weight_of(Mask wanted) {
@@ -106,35 +109,50 @@ class FilterQueue {
     return hn::NearestInt(between(texels * all(scale * 256), -0x1p27F, 0x1p27F));
   }
 
+  static HWY_INLINE LevelChoice choose_levels(const Line& line) {
+    const Floats length = hn::Sqrt(hn::Max(line.square, all(1.0F)));
+    const Floats per_length = all(1.0F) / length;
+    const Floats span = hn::Max(hn::Max(line.area * per_length, length * all(0.25F)), all(1.0F));
+    // A float's exponent is the level, and its fraction the way to the next one. Levels blend over
+    // the middle half of that way, in steps that four taps can share.
+    const int last = line.levels.last();
+    const Ints bits =
+        hn::Min(hn::Max(hn::BitCast(ints, span) - all(127 << 23), all(0)), all(last << 23));
+    const Ints level = hn::ShiftRight<23>(bits);
+    const Ints coarse = hn::Max((hn::ShiftRight<14>(bits) & all(508)) - all(128), all(0));
+    const Ints fine = hn::Max(line.whole - coarse, all(0));
+    const Ints first = hn::IfThenElse(fine > all(0), level, level + all(1));
+    return {hn::Max(all(1.0F) - span * per_length, all(0.0F)), level, fine,
+            hn::GetLane(hn::MinOfLanes(ints, hn::IfThenElse(line.whole > all(0), first, all(last))))};
+  }
+
   HWY_NOINLINE void queue_lines() {
-    for (const Line& line : std::span(lines_.data(), std::exchange(count_, 0))) {
-      const Ints level = hn::ShiftRight<23>(line.level_bits);
-      // Levels blend over the middle half of the way, in steps that four taps can share.
-      const Ints coarse = hn::Min(
-          hn::Max((hn::ShiftRight<14>(line.level_bits) & all(508)) - all(128), all(0)), line.whole);
-      const Ints fine = line.whole - coarse;
+    const std::size_t count = std::exchange(count_, 0);
+    std::array<LevelChoice, most_lines> choices;
+    for (std::size_t i = 0; i < count; ++i) choices[i] = choose_levels(lines_[i]);
+    for (std::size_t i = 0; i < count; ++i) {
+      const Line& line = lines_[i];
+      const auto [spread, level, fine, finest] = choices[i];
       const Floats fine_step =
-          hn::IfThenElse(line.spread > all(0.65F), all(0.25F),
-                         hn::IfThenElse(line.spread > all(0.3F), all(0.5F), all(1.0F)));
+          hn::IfThenElse(spread > all(0.65F), all(0.25F),
+                         hn::IfThenElse(spread > all(0.3F), all(0.5F), all(1.0F)));
       const Floats coarse_step = hn::Min(fine_step + fine_step, all(1.0F));
-      const Ints first = hn::IfThenElse(fine > all(0), level, level + all(1));
-      int number = hn::GetLane(hn::MinOfLanes(
-          ints, hn::IfThenElse(line.whole > all(0), first, all(line.levels.last()))));
+      int number = finest;
       for (Ints left = line.whole; !hn::AllTrue(ints, left == all(0)); ++number) {
         const auto own = level == all(number);
         const Ints share = hn::IfThenElse(own, fine, hn::IfThenElseZero(level < all(number), left));
         left = left - share;
-        queue_level(line, number, share,
+        queue_level(line, spread, number, share,
                     hn::IfThenElse(hn::RebindMask(floats, own), fine_step, coarse_step));
       }
     }
   }
 
   /// `step` is 1 over the number of taps.
-  HWY_INLINE void queue_level(const Line& line, int number, Ints share, Floats step) {
+  HWY_INLINE void queue_level(const Line& line, Floats spread, int number, Ints share, Floats step) {
     const auto [texels, scale] = line.levels[number];
     const Ints each = truncated(to_floats(share) * step);
-    const Floats length = line.spread * all(1.3F);
+    const Floats length = spread * all(1.3F);
     const Floats start = (step * all(0.5F) - all(0.5F)) * length;
     Ints across = in_256ths(line.x + line.along_x * start, scale[0]) - all(128);
     Ints down = in_256ths(line.y + line.along_y * start, scale[1]) - all(128);
@@ -149,7 +167,7 @@ class FilterQueue {
     }
   }
 
-  std::array<Line, 16> lines_;
+  std::array<Line, most_lines> lines_;
   std::size_t count_ = 0;
   BilinearQueue taps_;
 };
