@@ -1,12 +1,12 @@
 #include "crashreel/scenes/motion/contradictions.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <numeric>
 #include <vector>
 
 #include "crashreel/scenes/motion/noise.hpp"
+#include "crashreel/scenes/motion/path.hpp"
 #include "crashreel/scenes/motion/series.hpp"
 #include "crashreel/scenes/vehicles/kinds.hpp"
 
@@ -164,18 +164,35 @@ class SpeedHolding {
     noise_ = PositionNoise({opening(tape.time), opening(tape["x"]), opening(tape["y"])}).level();
   }
 
-  /// Whether it surely slows by less than `drag`, from the stretch's first half to its second.
+  /// Whether it surely slows by less than `drag`, by a parabola through its distance and time.
   [[nodiscard]] bool over(PathSegments stretch, double drag = least_sliding_drag) const {
+    constexpr std::size_t most_rows = 400;
+    constexpr double standard_errors = 2.5;
     if (stretch.size() < 2) return false;
-    std::array<double, 2> lengths{};
-    std::array<double, 2> times{};
-    for (std::size_t i = 0; i < stretch.size(); ++i) {
-      lengths[2 * i / stretch.size()] += stretch[i].chord.norm();
-      times[2 * i / stretch.size()] += stretch[i].duration();
+    const Tape& tape = *stretch.front().tape;
+    const std::size_t stride = (stretch.back().last - stretch.front().first) / most_rows + 1;
+    Mat3 moments = Mat3::Zero();
+    Vec3 sums = Vec3::Zero();
+    double distance = 0;
+    double time = 0;
+    const auto add = [&](double since, double along) {
+      const Vec3 terms(1, time + since, (time + since) * (time + since) / 2);
+      moments += terms * terms.transpose();
+      sums += (distance + along) * terms;
+    };
+    for (const PathSegment& segment : stretch) {
+      const Vec2 start = in_plan(position_in(tape, segment.first));
+      const Vec2 way = segment.chord.normalized();
+      for (std::size_t row = segment.first; row < segment.last; row += stride) {
+        add(tape.time[row] - tape.time[segment.first],
+            way.dot(in_plan(position_in(tape, row)) - start));
+      }
+      distance += segment.chord.norm();
+      time += segment.duration();
     }
-    const double lost = lengths[0] / times[0] - lengths[1] / times[1];
-    const double error = std::sqrt(6.0) * noise_ / std::ranges::min(times);
-    return lost + 3 * error < drag * (times[0] + times[1]) / 2;
+    add(0, 0);
+    const Vec3 weights = moments.inverse().row(2);
+    return standard_errors * noise_ * std::sqrt(weights.z()) - weights.dot(sums) < drag;
   }
 
   /// Whether it opens with at least `length` at an even speed.
