@@ -45,7 +45,8 @@ double Projector::largest_scale_in_view(const Box3& box, const Transform& to_cam
   double depth = std::max(middle.z() - reach.z(), near_depth);
   // What lies off the axis comes into view only at some depth.
   for (const HalfSpace& side : std::span(planes_).subspan(1)) {
-    const double off_axis = -side.head<2>().dot(in_plan(middle)) - side.head<2>().cwiseAbs().dot(in_plan(reach));
+    const double off_axis =
+        -side.head<2>().dot(in_plan(middle)) - side.head<2>().cwiseAbs().dot(in_plan(reach));
     depth = std::max(depth, off_axis / side.z());
   }
   return pixels_per_metre(depth);

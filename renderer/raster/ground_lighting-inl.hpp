@@ -38,6 +38,18 @@ struct GroundLight {
   TileBuffer<float> returned;  ///< As in `LampLight`.
 };
 
+/// Calls `copy(from, to)` for each buffer that `ground_points` reads.
+template <class Copy>
+HWY_INLINE void copy_surface(const GroundHits& hits, const GroundPlaces& places,
+                             GroundHits& to_hits, GroundPlaces& to_places, const Copy& copy) {
+  copy(hits.inverse_depth_per_x, to_hits.inverse_depth_per_x);
+  copy(hits.inverse_depth_per_y, to_hits.inverse_depth_per_y);
+  copy(places.x, to_places.x);
+  copy(places.y, to_places.y);
+  copy(places.z, to_places.z);
+  copy(places.depth, to_places.depth);
+}
+
 /// Keeps the first of each pair of pixels, or the second where the first shows no ground.
 inline void halve_ground(const GroundHits& hits, const GroundPlaces& places, GroundHits& half_hits,
                          GroundPlaces& half_places) {
@@ -52,12 +64,7 @@ inline void halve_ground(const GroundHits& hits, const GroundPlaces& places, Gro
       half.set(point, hn::IfThenElse(first_shows, first, second));
     };
     halve(hits.inverse_depth, half_hits.inverse_depth);
-    halve(hits.inverse_depth_per_x, half_hits.inverse_depth_per_x);
-    halve(hits.inverse_depth_per_y, half_hits.inverse_depth_per_y);
-    halve(places.x, half_places.x);
-    halve(places.y, half_places.y);
-    halve(places.z, half_places.z);
-    halve(places.depth, half_places.depth);
+    copy_surface(hits, places, half_hits, half_places, halve);
   }
 }
 
@@ -147,21 +154,17 @@ struct GroundOnGrid {
     } else {
       pick(all_hits.inverse_depth, hits.inverse_depth);
     }
-    pick(all_hits.inverse_depth_per_x, hits.inverse_depth_per_x);
-    pick(all_hits.inverse_depth_per_y, hits.inverse_depth_per_y);
-    pick(all_places.x, places.x);
-    pick(all_places.y, places.y);
-    pick(all_places.z, places.z);
-    pick(all_places.depth, places.depth);
+    copy_surface(all_hits, all_places, hits, places, pick);
     clear_ground_lamps(grid.points() + tile_width, falling);  // A `Widener` loads past the end.
   }
 
-  HWY_INLINE static void pick(const TileBuffer<float>& whole, TileBuffer<float>& few) {
+  static void pick(const TileBuffer<float>& whole, TileBuffer<float>& few) {
+    constexpr int columns = grid.columns();
     for (int row = 0; row < grid.rows; ++row) {
       const float* const values = whole.values + row * grid.row_step / subpixels * tile_width;
       HWY_UNROLL(8)
-      for (int column = 0; column < grid.columns(); ++column) {
-        few.values[row * grid.columns() + column] =
+      for (int column = 0; column < columns; ++column) {
+        few.values[row * columns + column] =
             values[(column * grid.column_step + subpixels / 2) / subpixels];
       }
     }

@@ -31,8 +31,8 @@ struct GroundHits {
   }
 
   [[nodiscard]] HWY_INLINE bool all_ground(int points) const {
-    Floats farthest = inverse_depth[0];
-    for (int point = lanes; point < points; point += lanes)
+    Floats farthest = all(1.0F);
+    for (int point = 0; point < points; point += lanes)
       farthest = hn::Min(farthest, inverse_depth[point]);
     return hn::AllTrue(floats, farthest > all(nowhere));
   }

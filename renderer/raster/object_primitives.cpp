@@ -157,8 +157,10 @@ void add_seams(Frame& frame, const Projector& projector, const Placed& placed, c
 
 // GCC drops any call of a function that only prefetches.
 template <class Item>
-HWY_INLINE void prefetch_ahead(const std::vector<Item>& items, std::size_t first, std::size_t count = 1) {
-  for (std::size_t i = first; i < std::min(first + count, items.size()); ++i) hwy::Prefetch(&items[i]);
+HWY_INLINE void prefetch_ahead(const std::vector<Item>& items, std::size_t first,
+                               std::size_t count = 1) {
+  for (std::size_t i = first; i < std::min(first + count, items.size()); ++i)
+    hwy::Prefetch(&items[i]);
 }
 
 Vec3 eye_in_axes_of(const Placed& placed, const Projector& projector) {

@@ -37,7 +37,7 @@ struct Fragments {
 
   /// What each step leaves for the next. Short loops let the processor overlap their turns.
   struct Shading {
-    Ints texture;      ///< As in `Coating`.
+    Ints texture;  ///< As in `Coating`.
     TexelFootprint footprint;
     TexelSums texels;  ///< The colour, whether or not it is a texture's.
     SurfacePoints points;
@@ -170,8 +170,8 @@ inline void read_primitives(const Frame& frame, const Tile& tile, Fragments& fra
   }
 }
 
-/// Gives `shading` its corners' colours, or else its footprint in a texture. The `values` and slopes
-/// of lanes that have no pattern may be anything.
+/// Gives `shading` its corners' colours, or else its footprint in a texture. The `values` and
+/// slopes of lanes that have no pattern may be anything.
 HWY_INLINE void place_in_pattern(const Frame& frame, const Quads& values, const Quads& per_x,
                                  const Quads& per_y, Fragments::Shading& shading) {
   const auto blended = shading.texture == all(corner_colors);

@@ -122,8 +122,9 @@ class FilterQueue {
     const Ints coarse = hn::Max((hn::ShiftRight<14>(bits) & all(508)) - all(128), all(0));
     const Ints fine = hn::Max(line.whole - coarse, all(0));
     const Ints first = hn::IfThenElse(fine > all(0), level, level + all(1));
-    return {hn::Max(all(1.0F) - span * per_length, all(0.0F)), level, fine,
-            hn::GetLane(hn::MinOfLanes(ints, hn::IfThenElse(line.whole > all(0), first, all(last))))};
+    return {
+        hn::Max(all(1.0F) - span * per_length, all(0.0F)), level, fine,
+        hn::GetLane(hn::MinOfLanes(ints, hn::IfThenElse(line.whole > all(0), first, all(last))))};
   }
 
   HWY_NOINLINE void queue_lines() {
@@ -149,7 +150,8 @@ class FilterQueue {
   }
 
   /// `step` is 1 over the number of taps.
-  HWY_INLINE void queue_level(const Line& line, Floats spread, int number, Ints share, Floats step) {
+  HWY_INLINE void queue_level(const Line& line, Floats spread, int number, Ints share,
+                              Floats step) {
     const auto [texels, scale] = line.levels[number];
     const Ints each = truncated(to_floats(share) * step);
     const Floats length = spread * all(1.3F);
