@@ -41,8 +41,31 @@ std::vector<TrackingOffset> on_both_sides(const Visibility& visibility,
   return both;
 }
 
+/// The distance at which fog leaves about half of the subject's contrast, if a camera can be so
+/// near.
+double farthest_in_fog(const Visibility& visibility) {
+  return std::max(visibility.scene.site->light.visibility.value_or(HUGE_VAL) / 4,
+                  3 * visibility.subject.radius());
+}
+
 double distance_in_radii(const Visibility& visibility, double radii) {
-  return std::max(radii * visibility.subject.radius(), visibility.least_distance);
+  return std::max(std::min(radii * visibility.subject.radius(), farthest_in_fog(visibility)),
+                  visibility.least_distance);
+}
+
+/// Fog does not shorten it, since the camera would then be under the roofs.
+double overhead_distance(const Visibility& visibility) {
+  return std::max(14 * visibility.subject.radius(), visibility.least_distance);
+}
+
+bool is_lost_in_fog(const Visibility& visibility, const Vec3& place) {
+  const Subject& subject = visibility.subject;
+  const Instants times = instants(subject.shot().from, subject.shot().to, 0.5, 100);
+  for (std::size_t index = 0; index < times.count; ++index) {
+    if ((subject.centre(times[index]) - place).norm() > 1.5 * farthest_in_fog(visibility))
+      return true;
+  }
+  return false;
 }
 
 /// Whether the vehicle drives a long way, upright and facing forward, in a straight line or along
@@ -83,7 +106,8 @@ Route pan_route(const Visibility& visibility, bool two_shot) {
       long_drive ? std::nullopt : find_viewpoint(visibility, {elevation, !two_shot, partner});
   // In a town, the only place that sees a whole run may be high above the roofs.
   const bool on_network = !site.road_bounds.isEmpty();
-  if (place && !(on_network && place->z() > subject.centre(subject.shot().from).z() + 25)) {
+  if (place && !is_lost_in_fog(visibility, *place) &&
+      !(on_network && place->z() > subject.centre(subject.shot().from).z() + 25)) {
     return [place](double) { return *place; };
   }
   if (long_drive || on_network) {
@@ -144,7 +168,8 @@ constexpr std::array built_in_table{
     BuiltInCamera{.name = "overhead",
                   .route =
                       [](const Visibility& seen, bool) {
-                        return follow_from(seen, {0, 90}, 14);
+                        return tracking_route(
+                            seen, {{.elevation = pi / 2, .distance = overhead_distance(seen)}});
                       },
                   .widens_for_partner = true,
                   .looks_down = true,
@@ -158,7 +183,7 @@ constexpr std::array built_in_table{
 Route route_for_angles(const CameraSetting& setting, const Visibility& visibility, bool overhead) {
   const Vec3 offset = direction_of(setting.azimuth.value_or(pi / 2),
                                    setting.elevation.value_or(overhead ? -pi / 2 : radians(-10))) *
-                      distance_in_radii(visibility, overhead ? 14 : 8);
+                      (overhead ? overhead_distance(visibility) : distance_in_radii(visibility, 8));
   return [&subject = visibility.subject, offset](double time) {
     return Vec3(subject.centre(time) - offset);
   };

@@ -13,6 +13,7 @@
 #include "crashreel/renderer/cameras/landmarks.hpp"
 #include "crashreel/renderer/cameras/overview.hpp"
 #include "crashreel/renderer/cameras/subject.hpp"
+#include "crashreel/scenes/light/daylight.hpp"
 
 namespace crashreel {
 namespace {
@@ -53,12 +54,20 @@ void settle_mount(CameraSpec& spec, const Scene& scene) {
       throw Error(setting.source, fmt::format("the {} camera needs a vehicle", built_in.name),
                   "Give a tape, or choose another camera.");
     }
-    spec.mount = spec.mount.value_or(0);
+    spec.mount = spec.mount.value_or(lead_vehicle(scene));
     built_in.mount(setting, scene.vehicles.at(*spec.mount));
   }
   if (spec.mount && !states_a_place(spec)) {
     setting.at = driver_eye(scene.vehicles.at(*spec.mount).dimensions);
   }
+}
+
+/// From high above, fog would hide everything. An orthographic view has no eye, and is not veiled.
+CameraSpec clear_of_fog(CameraSpec spec, const Site& site) {
+  const bool as_built = spec.keys.empty() && !spec.setting.at && !spec.setting.elevation &&
+                        !spec.setting.lens.focal_mm() && !spec.backdrop;
+  if (built_in_of(spec).looks_down && as_built && is_foggy(site.light)) spec.orthographic = true;
+  return spec;
 }
 
 Rig choose_place(const CameraSpec& spec, const Scene& scene, Size size) {
@@ -133,7 +142,7 @@ Camera make_camera(const CameraSpec& spec, const Scene& scene, Size size) {
   const Size picture = spec.backdrop ? spec.backdrop->size : size;
   Camera camera{.name = spec.name};
   if (spec.landmarks.empty()) {
-    CameraSpec settled = spec;
+    CameraSpec settled = clear_of_fog(spec, *scene.site);
     sort_keys(settled);
     settle_mount(settled, scene);
     camera.view_at = make_rig(settled, scene, picture);
@@ -174,7 +183,8 @@ View view_of_instants(const CameraSpec& spec, const Scene& scene, std::span<cons
     for (std::size_t i = 0, count = posed.corners.size(); target != nullptr && i < count; ++i) {
       posed.corners.push_back(2 * *target - posed.corners[i]);
     }
-    View view = overview(spec, *scene.site, posed.corners, posed.centres, posed.course, size);
+    View view = overview(clear_of_fog(spec, *scene.site), *scene.site, posed.corners, posed.centres,
+                         posed.course, size);
     if (target != nullptr)
       view.at = *target - direction_of(view.azimuth, view.elevation) * (view.at - *target).norm();
     return view;

@@ -125,7 +125,8 @@ KeyedCamera::KeyedCamera(const CameraSpec& spec, Route route, const Scene& scene
   if (aims_.times.empty()) {
     CameraSetting aim{.source = spec.setting.source};
     if (!mount_) {
-      aim.look_at = scene.vehicles.empty() ? Target(site_centre(*scene.site)) : Target(0U);
+      aim.look_at =
+          scene.vehicles.empty() ? Target(site_centre(*scene.site)) : Target(lead_vehicle(scene));
     }
     aims_ = {{0}, {aim}};
   }

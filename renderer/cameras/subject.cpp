@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "crashreel/scenes/events/arrival.hpp"
+
 namespace crashreel {
 namespace {
 
@@ -55,14 +57,17 @@ std::vector<Shot> shots_of(const Scene& scene, std::size_t vehicle) {
   return shots;
 }
 
+std::size_t lead_vehicle(const Scene& scene) { return original_of(scene, 0).value_or(0); }
+
 std::vector<Shot> shots_of_scene(const Scene& scene) {
-  const std::vector<Shot> leading = shots_of(scene, 0);
+  const std::size_t lead = lead_vehicle(scene);
+  const std::vector<Shot> leading = shots_of(scene, lead);
   if (leading.size() == 1 && leading[0].from <= scene.start() && leading[0].to >= scene.end()) {
     return leading;
   }
   std::vector<Shot> others;
-  for (std::size_t vehicle = 1; vehicle < scene.vehicles.size(); ++vehicle) {
-    std::ranges::copy(shots_of(scene, vehicle), std::back_inserter(others));
+  for (std::size_t vehicle = 0; vehicle < scene.vehicles.size(); ++vehicle) {
+    if (vehicle != lead) std::ranges::copy(shots_of(scene, vehicle), std::back_inserter(others));
   }
   std::vector<Shot> shots;
   double covered = scene.start();

@@ -18,6 +18,10 @@ struct Shot {
 /// One shot for each unbroken stretch of the vehicle's tape.
 std::vector<Shot> shots_of(const Scene& scene, std::size_t vehicle);
 
+/// The one that cameras follow by default: the first, or its original if that is a what-if copy.
+/// Requires a vehicle.
+std::size_t lead_vehicle(const Scene& scene);
+
 /// The first vehicle whenever it is present, and otherwise whichever will stay longest.
 std::vector<Shot> shots_of_scene(const Scene& scene);
 

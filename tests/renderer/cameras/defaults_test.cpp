@@ -101,6 +101,38 @@ TEST(DefaultCamera, ShowsALoneBarrierLargeEnoughToRead) {
   }
 }
 
+TEST(DefaultCamera, StaysNearEnoughToSeeThroughFog) {
+  Scene scene = straight_run(12, 6);
+  constexpr double visibility = 40;
+  scene.site = std::make_shared<Site>(Site{.light = {.visibility = visibility}});
+  for (const char* name : {"pan", "chase", "side", "front"}) {
+    const Rig rig = make_camera({.built_in = name}, scene, test_size).view_at;
+    for (double time = 0; time <= 6; time += 0.5) {
+      const double distance =
+          (rig(time).at - scene.vehicles[0].motion.nearest(time).position).norm();
+      EXPECT_GT(std::pow(0.05, distance / visibility), 0.3) << name << " at " << time;
+    }
+  }
+  EXPECT_TRUE(
+      make_camera({.built_in = "overhead"}, scene, test_size).view_at(1).orthographic_width);
+}
+
+TEST(DefaultCamera, FollowsTheRealVehicleThoughItsCopyComesFirst) {
+  const Scene scene = load_deck({}, {}, {}, {R"(
+    units = "m"
+    [[vehicle]]
+    copy_of = "car"
+    retime = { speed_limit = "10 km/h" }
+    [[vehicle]]
+    name = "car"
+    path = [[0, 0], [120, 0]]
+    speeds = [[0, 20], [6, 20]])"})
+                          .scene;
+  ASSERT_TRUE(scene.vehicles[0].ghost);
+  const Rig rig = make_camera({.built_in = "chase"}, scene, test_size).view_at;
+  EXPECT_LT((rig(5).at - scene.vehicles[1].motion.nearest(5).position).norm(), 20);
+}
+
 TEST(PavedPad, LiesUnderALoneTapeWithItsGridAtRoundPlaces) {
   const auto tape = project_file("examples/runs/skid.tape");
   const Scene scene = load_deck({tape}).scene;
