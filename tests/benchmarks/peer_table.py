@@ -124,14 +124,14 @@ def panels(programs: Path, folder: Path) -> None:
                       folder)
 
 
-def beside_encoder(work: str, program: Path, deck: Path, folder: Path) -> Cost:
+def beside_encoder(work: str, program: Path, deck: Path, folder: Path, frames: int = 211) -> Cost:
     """Prints the row of a movie less its loading, and returns the cost of loading."""
     output = folder / "movie.mp4"
     whole = typical_cost([program, "render", deck, "-o", output])
     loading = typical_cost([program, "render", deck, "--size", "160x90", "-o", folder / "tiny.png"])
     drawing = Cost(whole.seconds - loading.seconds, whole.core_seconds - loading.core_seconds,
                    whole.megabytes)
-    print_encoder_row(f"{work}, 211 frames, loading aside", drawing, program, deck, folder)
+    print_encoder_row(f"{work}, {frames} frames, loading aside", drawing, program, deck, folder)
     return loading
 
 
@@ -142,12 +142,20 @@ def mesh(programs: Path, folder: Path) -> None:
 
 
 def night(programs: Path, folder: Path) -> None:
+    """A drive at 90 km/h past 50 lamps, on alternate sides of a street with buildings."""
     deck = folder / "night.toml"
-    deck.write_text('units = "m"\n[light]\nsun = [0, -30]\n'
-                    "[[road]]\npath = [[-100, 0], [1600, 0]]\nsidewalk = 2\n"
-                    "[[lamp]]\nalong = [[0, -3], [1470, -3]]\nevery = 30\n"
-                    "[[vehicle]]\npath = [[0, -1.8], [175, -1.8]]\nspeeds = [[0, 25], [7, 25]]\n")
-    beside_encoder("A night drive on a road with 50 lamps", programs / "crashreel", deck, folder)
+    tables = ['units = "m"\n[light]\nsun = [0, -30]',
+              "[[road]]\npath = [[-100, 0], [900, 0]]\nsidewalk = 2",
+              "[[vehicle]]\npath = [[-5, -1.8], [620, -1.8]]\nspeeds = [[0, 25], [25, 25]]"]
+    for x, y in ((0, -3), (12.5, 3)):
+        tables.append(f"[[lamp]]\nalong = [[{x}, {y}], [{x + 600}, {y}]]\nevery = 25")
+    for i in range(16):
+        x, side = 40 * i, 1 if i % 2 else -1
+        outline = [[x, 10 * side], [x + 28, 10 * side], [x + 28, 22 * side], [x, 22 * side]]
+        tables.append(f"[[solid]]\noutline = {outline}\nstoreys = {2 + i % 3}")
+    deck.write_text("\n".join(tables))
+    beside_encoder("A night drive past 50 lamps and 16 buildings", programs / "crashreel", deck,
+                   folder, frames=751)
 
 
 def town(programs: Path, folder: Path) -> None:
