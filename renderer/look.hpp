@@ -24,9 +24,8 @@ raster::Lighting lighting_of(const Light& light);
 /// With the fog, or else the haze, that this view has. An orthographic view has neither.
 raster::Lighting lighting_of(const Site& site, const View& view);
 
-/// The share of a surface's linear light that crosses this much air. The rest is the horizon's
-/// colour.
-float transmittance(const raster::Lighting& lighting, float distance);
+/// A surface's colour once its light has crossed the air. `place` is from the eye, in world axes.
+Color through_air(const raster::Lighting& lighting, Color color, const Eigen::Vector3f& place);
 
 /// The sky toward a unit vector. Below the horizon it is the colour of the air.
 Color sky_color(const raster::Lighting& lighting, const Eigen::Vector3f& toward);

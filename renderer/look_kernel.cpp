@@ -30,8 +30,11 @@ Color sky_color(const raster::Lighting& lighting, const Eigen::Vector3f& toward)
   return shown(kernel::sky_toward(lighting, in_lanes(toward)));
 }
 
-float transmittance(const raster::Lighting& lighting, float distance) {
-  return kernel::hn::GetLane(kernel::transmittance(lighting, all(distance)));
+Color through_air(const raster::Lighting& lighting, Color color, const Eigen::Vector3f& place) {
+  kernel::SurfacePoints points = seen_from(Eigen::Vector3f::UnitZ(), -place.normalized());
+  points.distance = all(place.norm());
+  return shown(
+      kernel::through_air(lighting, kernel::before_toning(kernel::decoded(all(color))), points));
 }
 
 Color shade_ground(const raster::Lighting& lighting, Color color, float relief, float sun_seen) {

@@ -289,9 +289,6 @@ Notes paint_site(Site& site, const SiteLayout& layout);
 /// Adds its objects and lines to a site whose ground is set, with the same checks.
 void place_objects(Site& site, const SiteLayout& layout);
 
-/// Does both.
-Notes build_site(Site& site, const SiteLayout& layout);
-
 struct SiteSpec {
   /// Without it the ground is level at z = 0, or is inferred from the tapes if that would not carry
   /// them.

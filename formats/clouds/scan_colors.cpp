@@ -4,26 +4,14 @@
 #include <array>
 #include <cmath>
 
+#include "crashreel/renderer/drawing/colors.hpp"
+#include "crashreel/renderer/drawing/ink.hpp"
+
 namespace crashreel {
 namespace {
 
-using ColorRamp = std::array<std::uint32_t, 4>;
-
-constexpr ColorRamp intensity_ramp{0x303030, 0x6c6c6c, 0xa8a8a8, 0xe8e8e8};
-constexpr ColorRamp height_ramp{0x66707e, 0x4f9490, 0xa9b873, 0xf0e2b0};
-
-std::uint32_t color_along(const ColorRamp& ramp, double share) {
-  const double place = std::clamp(share, 0.0, 1.0) * 3;
-  const std::size_t stop = std::min<std::size_t>(static_cast<std::size_t>(place), 2);
-  std::uint32_t color = 0;
-  for (const unsigned shift : {16U, 8U, 0U}) {
-    const double from = ramp[stop] >> shift & 255U;
-    const double to = ramp[stop + 1] >> shift & 255U;
-    color |= static_cast<std::uint32_t>(from + (to - from) * (place - static_cast<double>(stop)))
-             << shift;
-  }
-  return color;
-}
+constexpr std::array intensity_ramp{rgb(0x303030), rgb(0x6c6c6c), rgb(0xa8a8a8), rgb(0xe8e8e8)};
+constexpr std::array height_ramp{rgb(0x66707e), rgb(0x4f9490), rgb(0xa9b873), rgb(0xf0e2b0)};
 
 }  // namespace
 
@@ -65,8 +53,13 @@ std::function<std::uint32_t(const CloudPoint&)> false_colors(CloudColoring color
   const std::size_t tail = values.size() / 100;
   const double low = values[tail];
   const double range = std::max(values[values.size() - 1 - tail] - low, by_height ? 2 : 1e-9);
+  constexpr double steps = 1023;
+  std::vector<std::uint32_t> codes;
+  for (int step = 0; step <= steps; ++step)
+    codes.push_back(code_of(color_along(by_height ? height_ramp : intensity_ramp, step / steps)));
   return [=](const CloudPoint& point) {
-    return color_along(by_height ? height_ramp : intensity_ramp, (value_of(point) - low) / range);
+    const double share = (value_of(point) - low) / range;
+    return codes[static_cast<std::size_t>((share > 0 ? std::min(share, 1.0) : 0) * steps)];
   };
 }
 

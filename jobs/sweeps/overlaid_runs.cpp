@@ -12,7 +12,7 @@
 #include "crashreel/jobs/sweeps/parameter_values.hpp"
 #include "crashreel/jobs/sweeps/runs.hpp"
 #include "crashreel/jobs/sweeps/sweep.hpp"
-#include "crashreel/renderer/figures/heat_map.hpp"
+#include "crashreel/renderer/drawing/colors.hpp"
 
 namespace crashreel {
 namespace {

@@ -36,6 +36,7 @@ struct Pictured {
   bool shaded = true;
   std::optional<Vec3> eye{};  ///< Empty for the whole scene up to that time.
   bool in_cab = false;
+  bool orthographic = false;
 };
 
 template <int Spacing>
@@ -199,6 +200,10 @@ bool shows_dim_light(const Pictured& shown) {
   return shown.shaded && daylight_of(shown.scene.site->light).dim;
 }
 
+bool leaves_out_fog(const Pictured& shown) {
+  return shown.shaded && shown.orthographic && shown.scene.site->light.visibility;
+}
+
 bool shows_assumed_beams(const Pictured& shown) {
   if (!shows_dim_light(shown)) return false;
   const Scene& scene = shown.scene;
@@ -271,6 +276,7 @@ constexpr std::array notice_rules{
     NoticeRule{"ghosts are what-ifs, which did not happen", shows_what_if, whatever_the_events},
     NoticeRule{"trailer motion derived", shows_vehicle<is_derived_trailer>, whatever_the_events},
     NoticeRule{"exposure illustrative: no measure of what a person could see", shows_dim_light},
+    NoticeRule{"fog left out of this view", leaves_out_fog},
     NoticeRule{"lamps' beams assumed", shows_assumed_beams},
     NoticeRule{"cab and mirrors generic", shows_cab},
     NoticeRule{"lean derived", shows_vehicle<has_derived_lean>},
@@ -332,7 +338,7 @@ Notices notices_in_view(const Scene& scene, double time, const View& view, Style
   };
   // In a shaded picture, tyre marks are paint on the ground and are hidden with it.
   return notices_for({scene, time, in_view, style == Style::shaded && !scene.site->ground_shown,
-                      style == Style::shaded, view.at, in_cab});
+                      style == Style::shaded, view.at, in_cab, projector.orthographic});
 }
 
 Notices notices_of_numbers(const Scene& scene, std::span<const Event> events) {

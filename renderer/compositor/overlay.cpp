@@ -11,6 +11,7 @@
 #include "crashreel/renderer/compositor/notices.hpp"
 #include "crashreel/renderer/compositor/overlay_layout.hpp"
 #include "crashreel/renderer/compositor/signal_legend.hpp"
+#include "crashreel/renderer/drawing/colors.hpp"
 #include "crashreel/renderer/figures/numbers.hpp"
 #include "crashreel/renderer/figures/tags.hpp"
 #include "crashreel/scenes/events/arrival.hpp"
@@ -25,15 +26,57 @@ Text notice_text(const OverlayLayout& layout, const std::string& words) {
   return text;
 }
 
-double notices_width(const OverlayLayout& layout, const Notices& notices) {
+double notices_width(const OverlayLayout& layout, const std::vector<std::string>& lines) {
   double widest = 0;
-  for (const std::string& words : words_for(notices)) {
+  for (const std::string& words : lines) {
     widest = std::max(widest, width_of(notice_text(layout, words)));
   }
   return widest;
 }
 
-void add_notices(OverlayLayout& layout, const Scene& scene, const OverlayState& state) {
+/// As many notices on each line as fit in `width`. One that is wider takes several.
+std::vector<std::string> packed_notices(const OverlayLayout& layout,
+                                        const std::vector<std::string>& notices, double width) {
+  constexpr std::size_t most_lines = 4;
+  std::vector<std::string> lines;
+  for (const std::string& words : notices) {
+    if (!lines.empty() && width_of(notice_text(layout, lines.back() + "; " + words)) <= width) {
+      lines.back() += "; " + words;
+    } else {
+      std::ranges::move(wrapped(notice_text(layout, words), width, most_lines),
+                        std::back_inserter(lines));
+    }
+  }
+  return lines;
+}
+
+/// A few notices have a line each. More, or any that are given a `width`, are set close.
+void add_notices(OverlayLayout& layout, std::vector<std::string> lines,
+                 std::optional<double> width) {
+  constexpr std::size_t few = 3;
+  if (lines.empty()) return;
+  const bool close = width || lines.size() > few;
+  if (close) lines = packed_notices(layout, lines, width.value_or(notices_width(layout, lines)));
+  const double step = close ? std::round(0.82 * layout.row) : layout.row;
+  const double widest = notices_width(layout, lines);
+  auto at = layout.add(layout.frame(), {1, 0}, widest, lines.size(), step);
+  for (std::size_t i = 0; at && i < lines.size(); ++i, at->y() += step)
+    layout.write(notice_text(layout, lines[i]), *at + Vec2(widest, -std::round(0.05 * layout.em)));
+}
+
+void add_title(OverlayLayout& layout, const std::string& title, double width) {
+  if (title.empty()) return;
+  const std::vector<std::string> lines = wrapped(layout.text(title, true), width, 2);
+  double widest = 0;
+  for (const auto& line : lines) widest = std::max(widest, width_of(layout.text(line, true)));
+  auto at = layout.add(layout.frame(), {0, 0}, widest, lines.size());
+  for (std::size_t i = 0; at && i < lines.size(); ++i, at->y() += layout.row) {
+    layout.write(layout.text(lines[i], true), *at);
+  }
+}
+
+/// They stand side by side, or in a narrow frame one above the other.
+void add_title_and_notices(OverlayLayout& layout, const Scene& scene, const OverlayState& state) {
   Notices shown = state.panes.empty() ? notices_of(scene, state.time, state.style) : Notices();
   for (const Pane& pane : state.panes) {
     if (!pane.film_only) shown.merge(notices_in_view(scene, state.time, pane.view, state.style));
@@ -41,32 +84,21 @@ void add_notices(OverlayLayout& layout, const Scene& scene, const OverlayState& 
   if (state.as_vectors) shown.merge(notices_of_vectors(scene, state.style));
   const std::optional<double> uncertain = state.uncertain_speeds_from;
   if (uncertain && state.time >= *uncertain) shown.merge(notices_of_uncertain_impact());
-  if (!shown.empty()) {
-    const double width = notices_width(layout, shown);
-    auto at = layout.add(layout.frame(), {1, 0}, width, shown.size());
-    for (const std::string& words : words_for(shown)) {
-      if (!at) break;
-      layout.write(notice_text(layout, spelled(words, state.display)),
-                   *at + Vec2(width, -std::round(0.05 * layout.em)));
-      at->y() += layout.row;
-    }
-  }
+  std::vector<std::string> lines = words_for(shown);
+  for (std::string& words : lines) words = spelled(words, state.display);
+
+  // Room is kept for all that may appear later, so that the title never changes its lines.
   shown.merge(notices_of(scene, scene.end(), state.style));
   if (uncertain) shown.merge(notices_of_uncertain_impact());
-  // Room is kept for all that may appear later, so that the title never changes its lines.
-  layout.top_right_width = shown.empty() ? 0 : notices_width(layout, shown) + 3 * layout.padding;
-}
-
-void add_title(OverlayLayout& layout, const Scene& scene, const OverlayState& state) {
-  if (scene.title.empty()) return;
-  const double width =
-      state.size.width - layout.top_right_width - 2 * (layout.margin + layout.padding) - 1;
-  const std::vector<std::string> lines = wrapped(layout.text(scene.title, true), width, 2);
-  double widest = 0;
-  for (const auto& line : lines) widest = std::max(widest, width_of(layout.text(line, true)));
-  auto at = layout.add(layout.frame(), {0, 0}, widest, lines.size());
-  for (std::size_t i = 0; at && i < lines.size(); ++i, at->y() += layout.row) {
-    layout.write(layout.text(lines[i], true), *at);
+  const double kept =
+      shown.empty() ? 0 : notices_width(layout, words_for(shown)) + 3 * layout.padding;
+  const double room = state.size.width - 2 * (layout.margin + layout.padding) - 1;
+  if (kept > 0.62 * room) {
+    add_title(layout, scene.title, room);
+    add_notices(layout, std::move(lines), room);
+  } else {
+    add_notices(layout, std::move(lines), std::nullopt);
+    add_title(layout, scene.title, room - kept);
   }
 }
 
@@ -145,7 +177,8 @@ void add_legend(OverlayLayout& layout, const Scene& scene, const OverlayState& s
       add_tag(layout.drawing, scene, i, state.style, *at + Vec2(layout.tag(), -swatch / 2),
               layout.tag());
     } else {
-      const Color color = ink_in(state.style, vehicle);
+      const Color own = ink_in(state.style, vehicle);
+      const Color color = layout.on_paper ? ink_on_paper(own) : own;
       layout.drawing.marks.emplace_back(
           Shape{.paths = {box_path(box_at(*at - Vec2(0, swatch), {swatch, swatch}))},
                 .fill = vehicle.ghost ? mix(color, white, 0.55F) : color,
@@ -208,10 +241,10 @@ void add_pane_dividers(OverlayLayout& layout, const Scene& /*scene*/, const Over
 /// Each widget decides for itself whether it has anything to show. Earlier ones are drawn
 /// underneath and get the places nearest the corners. The playback rate is last, because it comes
 /// and goes with slow motion and must move nothing else.
-constexpr std::array overlay_widgets{add_pane_dividers, add_vehicle_letters, add_clock,
-                                     add_notices,       add_title,           add_legend,
-                                     add_signal_legend, add_countdown,       add_pane_captions,
-                                     add_arrow_key,     add_playback_rate};
+constexpr std::array overlay_widgets{add_pane_dividers,     add_vehicle_letters, add_clock,
+                                     add_title_and_notices, add_legend,          add_signal_legend,
+                                     add_countdown,         add_pane_captions,   add_arrow_key,
+                                     add_playback_rate};
 
 }  // namespace
 

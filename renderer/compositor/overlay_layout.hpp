@@ -44,9 +44,12 @@ struct OverlayLayout {
 
   /// Adds a box in one corner of `within`, or further from the top or bottom if that is taken.
   /// `corner` is (0, 0) for the top left and (1, 1) for the bottom right. Returns the left end of
-  /// its first baseline, or nothing if the frame has no room for it.
-  std::optional<Vec2> add(const Box2& within, const Vec2& corner, double width, std::size_t rows) {
-    const Vec2 size(std::ceil(width) + 2 * padding, static_cast<double>(rows) * row + 2 * rim());
+  /// its first baseline, or nothing if the frame has no room for it. `step` is from one baseline to
+  /// the next, if that is not `row`.
+  std::optional<Vec2> add(const Box2& within, const Vec2& corner, double width, std::size_t rows,
+                          std::optional<double> step = {}) {
+    const double height = row + (static_cast<double>(rows) - 1) * step.value_or(row);
+    const Vec2 size(std::ceil(width) + 2 * padding, height + 2 * rim());
     const Box2 room = padded(within, -margin);
     Box2 box = box_at(room.min() + (room.sizes() - size).cwiseProduct(corner), size);
     const auto crowds = [&](const Box2& other) { return padded(other, rim()).intersects(box); };
@@ -84,8 +87,6 @@ struct OverlayLayout {
   Color ink;
   std::vector<Box2> taken{};
   std::vector<Box2> tags{};  ///< They move, so the corners' boxes pay them no heed.
-  /// The width that the top right corner may need at any time, which the title leaves free.
-  double top_right_width = 0;
 };
 
 }  // namespace crashreel

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "crashreel/renderer/drawing/colors.hpp"
 #include "crashreel/renderer/drawing/paths.hpp"
 #include "crashreel/renderer/drawing/typesetting.hpp"
 #include "crashreel/renderer/figures/axis.hpp"
@@ -73,12 +74,6 @@ std::size_t label_stride(double needed, double cell) {
 }
 
 }  // namespace
-
-Color color_along(std::span<const Color> stops, double fraction) {
-  const double place = std::clamp(fraction, 0.0, 1.0) * static_cast<double>(stops.size() - 1);
-  const std::size_t stop = std::min(static_cast<std::size_t>(place), stops.size() - 2);
-  return mix(stops[stop], stops[stop + 1], static_cast<float>(place - static_cast<double>(stop)));
-}
 
 Drawing heat_map_part(const HeatMap& map, const Room& room) {
   ValueRange range;

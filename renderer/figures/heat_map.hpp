@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -25,9 +24,6 @@ struct HeatMap {
   std::vector<Cell> cells{};           ///< Row by row.
   std::string remark{};
 };
-
-/// The colour from 0 to 1 of the way through two or more evenly spaced stops.
-Color color_along(std::span<const Color> stops, double fraction);
 
 Drawing heat_map_part(const HeatMap& map, const Room& room);
 

@@ -155,6 +155,11 @@ Color label_ink(const Scene& scene, std::size_t vehicle) {
 void add_outlines(PlanContent& plan, const FigureContext& context, double spacing) {
   const std::vector<double> asked = asked_instants(context);
   const double interval = outline_interval(context, spacing);
+  // Events are labelled to two places, and their outlines must agree.
+  const bool has_fine_time = std::ranges::any_of(asked, [&](double time) {
+    return event_at(context, time) == nullptr &&
+           std::abs(std::remainder(time - context.display.zero, 0.01)) > 1e-6;
+  });
   const std::size_t count = context.scene.vehicles.size();
   for (std::size_t index = 0; index < count; ++index) {
     const Motion& motion = context.scene.vehicles[index].motion;
@@ -183,7 +188,7 @@ void add_outlines(PlanContent& plan, const FigureContext& context, double spacin
     const bool parked =
         count > 1 && motion.distance_at(context.end) - motion.distance_at(context.start) < 0.05;
     if (parked && !times.empty()) times = {times.back()};
-    const auto clocks = clock_labels(context, times, asked.empty() ? 2 : 3);
+    const auto clocks = clock_labels(context, times, has_fine_time ? 3 : 2);
     for (std::size_t i = 0; i < times.size(); ++i) {
       const float lateness = static_cast<float>(i + 1) / static_cast<float>(times.size());
       const Path outline = add_outline(plan, context, index, times[i], lateness);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "crashreel/renderer/drawing/clip.hpp"
+#include "crashreel/renderer/drawing/colors.hpp"
 #include "crashreel/renderer/drawing/paths.hpp"
 #include "crashreel/renderer/drawing/typesetting.hpp"
 #include "crashreel/renderer/figures/in_view.hpp"

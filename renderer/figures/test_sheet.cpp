@@ -145,7 +145,7 @@ std::string sheet_method(const FigureContext& context, const CrashTest& test) {
   std::string words = test.impact && context.display.zero == test.impact->time
                           ? "Times count from the impact. "
                           : "";
-  words += "Angles and risk figures are sizes, and yaw counts from the first heading.";
+  words += "Angles and risk figures are magnitudes, and yaw counts from the first heading.";
   if (!test.risk) return words;
   words += fmt::format(
       " OIV and ORA are after MASH 2016, and THIV and ASI after EN 1317-1:2010 (not certified), "
@@ -220,6 +220,9 @@ Drawing sheet_plan(FigureContext& context, const CrashTest& test, const Room& ro
 Drawing test_sheet_part(FigureContext& context, const Room& room) {
   const CrashTest test = crash_test_of(context);
   if (test.impact && context.display.zero == 0) context.display.zero = test.impact->time;
+  // From downstream, both the vehicle and the barrier's deflection can be seen.
+  if (test.barrier && !context.cameras_chosen && context.cameras.front().built_in == "pan")
+    context.cameras = {{.name = "front", .built_in = "front"}};
   Drawing numbers = sheet_tables(context, test, room.width);
   const double pictures = *room.height - numbers.size.y() - 2 * sheet_gap;
   // On a narrow page the frames take two rows.

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "crashreel/renderer/drawing/clip.hpp"
+#include "crashreel/renderer/drawing/colors.hpp"
 #include "crashreel/renderer/drawing/paths.hpp"
 #include "crashreel/renderer/drawing/typesetting.hpp"
 #include "crashreel/renderer/figures/approaches.hpp"

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <sstream>
+#include <utility>
 
+#include "crashreel/renderer/drawing/colors.hpp"
 #include "crashreel/renderer/drawing/paths.hpp"
 #include "crashreel/renderer/drawing/typesetting.hpp"
 #include "crashreel/scenes/events/arrival.hpp"
@@ -74,10 +76,6 @@ Shape stroked(std::vector<Path> paths, Stroke pen) {
   return {.paths = std::move(paths), .stroke = std::move(pen)};
 }
 
-float luma_of(Color color) {
-  return 0.299F * color.red + 0.587F * color.green + 0.114F * color.blue;
-}
-
 std::vector<double> dash_number(std::size_t index) {
   const std::array<std::vector<double>, most_named_vehicles> dashes{{{},
                                                                      {4, 2.2},
@@ -91,12 +89,17 @@ std::vector<double> dash_number(std::size_t index) {
 }
 
 Stroke vehicle_pen(const Scene& scene, std::size_t vehicle) {
-  constexpr float lightest = 0.55F;
-  const Color color = scene.vehicles[vehicle].color;
-  const float luma = luma_of(color);
-  const Color ink = luma > lightest ? color * (lightest / luma) : color;
+  const Color ink = dark_enough(scene.vehicles[vehicle].color);
   if (scene.vehicles.size() > most_named_vehicles) return {ink, 0.5};
-  return {ink, 1, dash_number(vehicle)};
+  // Ghosts take the later dashes, so that the solid line is never a what-if's.
+  const auto order = [&](std::size_t index) {
+    return std::pair(scene.vehicles[index].ghost, index);
+  };
+  std::size_t rank = 0;
+  for (std::size_t other = 0; other < scene.vehicles.size(); ++other) {
+    if (order(other) < order(vehicle)) ++rank;
+  }
+  return {ink, 1, dash_number(rank)};
 }
 
 void place(Drawing& whole, const Drawing& part, const Vec2& corner, double zoom) {

@@ -34,9 +34,6 @@ std::vector<Text> lines_of(const Text& text, double width);
 
 Shape stroked(std::vector<Path> paths, Stroke pen);
 
-/// Its lightness in a greyscale print.
-float luma_of(Color color);
-
 /// The dashes that tell one of several lines from the others without colour.
 std::vector<double> dash_number(std::size_t index);
 

@@ -124,8 +124,7 @@ void Bands::add(const Piece& piece, Color unit_color) {
   Piece rest = piece;
   for (int level = level_of(least->z()); level < top; ++level) {
     const HalfSpace above(0, 0, 1, -thresholds_[static_cast<std::size_t>(level)]);
-    add_band(clipped(rest, -above), level, unit_color);
-    rest = clipped(rest, above);
+    add_band(cut_off(rest, above), level, unit_color);
   }
   add_band(rest, top, unit_color);
 }

@@ -52,7 +52,13 @@ class Bands {
     std::int16_t level = 0;
     bool backward = false;
 
-    auto operator<=>(const Side&) const = default;
+    bool operator==(const Side&) const = default;
+    bool operator<(const Side& other) const {
+      if (link.from.rank() != other.link.from.rank())
+        return link.from.rank() < other.link.from.rank();
+      if (link.to.rank() != other.link.to.rank()) return link.to.rank() < other.link.to.rank();
+      return level != other.level ? level < other.level : !backward && other.backward;
+    }
     [[nodiscard]] Side opposite() const { return {link, level, !backward}; }
     [[nodiscard]] Link directed() const { return backward ? reversed(link) : link; }
   };

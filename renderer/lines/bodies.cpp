@@ -27,6 +27,18 @@ void turn_to_camera(Body& body, std::span<const Vec3> points, const Projector& p
   }
 }
 
+// Leaves come last and have no edges. They are not inked, so they must not hide the lines of the
+// mass that they lie on.
+std::span<const Triangle> without_leaves(const Mesh& mesh) {
+  std::size_t count = 0;
+  for (const MeshEdge& edge : mesh.edges) {
+    for (const std::uint32_t face : edge.faces) {
+      if (face != no_face) count = std::max<std::size_t>(count, face + 1);
+    }
+  }
+  return std::span(mesh.triangles).first(count);
+}
+
 // Adds the mesh if it is in view, at a level of detail within `tolerance` pixels.
 void add_body(std::vector<Body>& bodies, const Placed& placed, const SiteObject* object,
               const Projector& projector, const Treatment& treatment, double tolerance) {
@@ -45,6 +57,8 @@ void add_body(std::vector<Body>& bodies, const Placed& placed, const SiteObject*
   const Box3& bounds = placed.mesh->bounds;
   body.pixels_per_metre = projector.largest_scale(bounds, body.to_camera);
   body.triangles = body.mesh->triangles;
+  if (treatment.style != Style::shaded && has_foliage(*body.mesh))
+    body.triangles = without_leaves(*body.mesh);
   // The eye may be inside a photographed shell though all of this piece of it lies ahead.
   body.solid = body.mesh->closed && !is_photographed(*body.mesh) &&
                nearest_depth(bounds, body.to_camera) > near_depth;

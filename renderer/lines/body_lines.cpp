@@ -7,6 +7,7 @@
 #include <optional>
 #include <utility>
 
+#include "crashreel/renderer/drawing/colors.hpp"
 #include "crashreel/scenes/geometry/mesh_colors.hpp"
 
 namespace crashreel::lines {
@@ -39,7 +40,8 @@ Pen pen_for(const LineBatch& batch, const Body& body, double width) {
   const double size = metres * batch.projector.pixels_per_metre(depth) / batch.unit;
   const double weight =
       std::round(std::clamp(std::sqrt(size / full_weight_size), 0.55, 1.0) * 20) / 20;
-  return {.color = body.placed->ink.value_or(black),
+  const Color ink = body.placed->ink.value_or(black);
+  return {.color = batch.on_paper && body.placed->vehicle >= 0 ? ink_on_paper(ink) : ink,
           .width = width * weight,
           .opacity = body.opacity,
           .shortest = 0.7};

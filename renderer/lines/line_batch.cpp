@@ -57,7 +57,10 @@ std::vector<Link> visible_links(std::span<const Segment3> segments, const Pen& p
 }  // namespace
 
 LineBatch::LineBatch(const Stage& stage)
-    : projector(stage.projector), unit(stage.pen_unit), stage_(stage) {}
+    : projector(stage.projector),
+      unit(stage.pen_unit),
+      on_paper(stage.site_drawn()),
+      stage_(stage) {}
 
 void LineBatch::add_projected(const Pen& pen, const Segment3& screen_points) {
   if (strokes_.empty() || strokes_[last_used_].pen != pen) {

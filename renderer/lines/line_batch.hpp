@@ -27,6 +27,7 @@ class LineBatch {
 
   const Projector& projector;
   const double unit;  ///< The pen unit: the width in pixels of a pen of width 1.
+  bool on_paper;      ///< Otherwise the lines lie over a backdrop.
 
   void add_projected(const Pen& pen, const Segment3& screen_points);
   /// In camera axes.

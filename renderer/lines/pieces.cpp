@@ -13,6 +13,12 @@ Piece clipped(const Piece& piece, const HalfSpace& half) {
   return kept;
 }
 
+Piece cut_off(Piece& piece, const HalfSpace& half) {
+  Piece rest = clipped(piece, -half);
+  piece = clipped(piece, half);
+  return rest;
+}
+
 double picture_area(const Piece& piece) {
   double twice = 0;
   for (std::size_t i = 2; i < piece.size(); ++i) {

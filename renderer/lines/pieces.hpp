@@ -32,6 +32,9 @@ using Piece = boost::container::small_vector<Vec3, 4>;
 /// Empty if fewer than three corners are left.
 Piece clipped(const Piece& piece, const HalfSpace& half);
 
+/// Clips the piece to the half-space, and returns the rest of it.
+Piece cut_off(Piece& piece, const HalfSpace& half);
+
 /// In the picture. Positive where the corners turn from +x toward +y.
 double picture_area(const Piece& piece);
 

@@ -5,18 +5,21 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <optional>
 #include <tuple>
 #include <utility>
 
 #include "crashreel/renderer/lines/bands.hpp"
 #include "crashreel/renderer/lines/body_shadows.hpp"
 #include "crashreel/renderer/lines/shaded_sky.hpp"
+#include "crashreel/renderer/lines/traced_textures.hpp"
 #include "crashreel/renderer/look.hpp"
 
 namespace crashreel::lines {
 namespace {
 
-constexpr double outline_tolerance = 0.08;
+// In pixels. It is a small part of what the meshes' levels of detail are allowed.
+double outline_tolerance(const Stage& stage) { return 0.3 * stage.bounds.mesh; }
 
 // Each body's place in the painting order, which the parts of one object share. What is not drawn
 // counts as painted first, and what is not opaque comes last.
@@ -100,10 +103,9 @@ Mat3 corner_colors(const FaceFragment& fragment, const Material& material, const
   return colors;
 }
 
-void add_shaded(Bands& bands, const FaceFragment& fragment, const Material& material,
-                const Stage& stage, const BodyShadows& shadows) {
-  const Mat3 colors = corner_colors(fragment, material, stage, shadows);
-  Piece piece = fragment.piece;
+// The piece is all or part of the fragment's, and `colors` are from `corner_colors`.
+void add_shaded(Bands& bands, const FaceFragment& fragment, Piece piece, const Mat3& colors,
+                const Stage& stage) {
   Vec3 sum = Vec3::Zero();
   double brightness = 1e-9;
   for (Vec3& corner : piece) {
@@ -120,10 +122,10 @@ void add_shaded(Bands& bands, const FaceFragment& fragment, const Material& mate
 }
 
 // One fill under all of a thing's materials, so that the ground does not show between them.
-Shape ground_coat(std::span<const FaceFragment> fragments, Color color) {
+Shape ground_coat(std::span<const FaceFragment> fragments, Color color, double tolerance) {
   Bands whole;
   for (const FaceFragment& fragment : fragments) whole.add(fragment.piece);
-  return {whole.outline(outline_tolerance), color};
+  return {whole.outline(tolerance), color};
 }
 
 std::vector<Shape> shapes_of(std::span<const FaceFragment> fragments, const Stage& stage,
@@ -134,31 +136,43 @@ std::vector<Shape> shapes_of(std::span<const FaceFragment> fragments, const Stag
   const double step = std::clamp(3.5 / std::sqrt(area), 0.008, 0.08);
   constexpr double foliage_step = 0.05;
   std::vector<std::pair<Material, Bands>> coats;
+  const auto bands_of = [&](const Material& material) -> Bands& {
+    const auto coat = std::ranges::find(coats, material, &std::pair<Material, Bands>::first);
+    if (coat != coats.end()) return coat->second;
+    const bool leafy = material.finish == Finish::foliage;
+    return coats.emplace_back(material, Bands::every(leafy ? std::max(step, foliage_step) : step))
+        .second;
+  };
+  TextureTracer tracer(stage.projector, area);
   for (const FaceFragment& fragment : fragments) {
     const Mesh& mesh = *fragment.body->mesh;
-    const Material& material = mesh.materials[mesh.material_of[fragment.face]];
-    auto coat = std::ranges::find(coats, material, &std::pair<Material, Bands>::first);
-    if (coat == coats.end()) {
-      const bool leafy = material.finish == Finish::foliage;
-      coat =
-          coats.emplace(coat, material, Bands::every(leafy ? std::max(step, foliage_step) : step));
+    Material material = mesh.materials[mesh.material_of[fragment.face]];
+    std::optional<Mat3> colors;
+    const auto add = [&](const Piece& piece, Color color) {
+      if (std::exchange(material.color, color) != color || !colors)
+        colors = corner_colors(fragment, material, stage, shadows);
+      add_shaded(bands_of(material), fragment, piece, *colors, stage);
+    };
+    if (material.texture == no_texture) {
+      add(fragment.piece, material.color);
+    } else {
+      tracer.trace(fragment, *mesh.textures[material.texture], add);
     }
-    add_shaded(coat->second, fragment, material, stage, shadows);
   }
+  const double tolerance = outline_tolerance(stage);
   const float opacity = fragments.front().body->opacity;
   std::vector<Shape> shapes;
   for (auto& [material, bands] : coats) {
-    for (Band& band :
-         bands.layers(opacity < 1 ? Underlay::none : Underlay::next, outline_tolerance)) {
+    for (Band& band : bands.layers(opacity < 1 ? Underlay::none : Underlay::next, tolerance)) {
       shapes.push_back({std::move(band.paths), band.color, {}, opacity});
-      // Each textured face has a colour of its own, so nothing else covers the joints between them.
+      // Nothing else covers the joints between a texture's colours.
       if (material.texture != no_texture && opacity >= 1) {
-        shapes.back().stroke = Stroke{band.color, 0.7};
+        shapes.back().stroke = Stroke{band.color, 0.4};
       }
     }
   }
   if (opacity >= 1 && coats.size() > 1 && !shapes.empty()) {
-    shapes.insert(shapes.begin(), ground_coat(fragments, *shapes.front().fill * 0.6F));
+    shapes.insert(shapes.begin(), ground_coat(fragments, *shapes.front().fill * 0.6F, tolerance));
   }
   return shapes;
 }

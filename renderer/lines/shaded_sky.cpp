@@ -89,9 +89,8 @@ void add_haze(std::vector<Mark>& marks, const Stage& stage,
 
 Color through_haze(Color color, const Vec3& camera, const Stage& stage) {
   if (stage.lighting.haze == 0) return color;
-  const float clear = transmittance(stage.lighting, static_cast<float>(camera.norm()));
-  return to_srgb(
-      Rgb(to_linear(color) * clear + to_linear(sky_behind(camera, stage)) * (1 - clear)));
+  const Vec3 offset = stage.projector.rotation.transpose() * camera;
+  return through_air(stage.lighting, color, offset.cast<float>());
 }
 
 }  // namespace crashreel::lines

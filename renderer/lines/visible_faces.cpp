@@ -17,13 +17,16 @@ struct Occluder {
   float area = 0;
 };
 
-using VeilList = boost::container::small_vector<const Occluder*, 16>;
+using OccluderList = boost::container::small_vector<const Occluder*, 16>;
 
 // In square pixels.
 constexpr double negligible_area = 1e-6;
 
 bool reaches_into(const Piece& piece, const HalfSpace& half) {
-  return std::ranges::any_of(piece, [&](const Vec3& at) { return inside_by(half, at) > 0; });
+  // With no branch for each corner, since none could be predicted.
+  double deepest = 0;
+  for (const Vec3& corner : piece) deepest = std::max(deepest, inside_by(half, corner));
+  return deepest > 0;
 }
 
 bool may_overlap(const Piece& piece, const Extent& box, const Occluder& occluder) {
@@ -34,7 +37,7 @@ bool may_overlap(const Piece& piece, const Extent& box, const Occluder& occluder
 
 // An occluder over the piece's middle is likely to take much of it, the more so if it is large.
 // Failing that, or among many, the middle one halves the work, since they come in spatial order.
-VeilList::iterator most_promising(VeilList& occluders, const Piece& piece) {
+OccluderList::iterator most_promising(OccluderList& occluders, const Piece& piece) {
   const Vec3 middle = middle_of(piece);
   auto best = occluders.begin() + static_cast<std::ptrdiff_t>(occluders.size() / 2);
   constexpr std::size_t most_compared = 64;
@@ -52,7 +55,7 @@ VeilList::iterator most_promising(VeilList& occluders, const Piece& piece) {
 
 // Each occluder that overlaps it splits the piece, and the parts go on with only the occluders that
 // may touch them. It stops when `left` holds `enough`.
-void add_unveiled(std::vector<Piece>& left, const Piece& piece, VeilList& occluders,
+void add_unhidden(std::vector<Piece>& left, const Piece& piece, OccluderList& occluders,
                   std::size_t enough) {
   while (!occluders.empty()) {
     const auto chosen = most_promising(occluders, piece);
@@ -62,17 +65,16 @@ void add_unveiled(std::vector<Piece>& left, const Piece& piece, VeilList& occlud
     Piece within = piece;
     for (std::size_t i = 0; i < 4; ++i) {
       if (!reaches_into(within, -occluder.halves[i])) continue;
-      parts[i] = clipped(within, -occluder.halves[i]);
-      within = clipped(within, occluder.halves[i]);
+      parts[i] = cut_off(within, occluder.halves[i]);
     }
     if (picture_area(within) < negligible_area / 2) continue;
     for (const Piece& part : parts) {
-      if (picture_area(part) < negligible_area || left.size() >= enough) continue;
+      if (part.empty() || picture_area(part) < negligible_area || left.size() >= enough) continue;
       const Extent box = extent_of(part);
-      VeilList touching;
+      OccluderList touching;
       std::ranges::copy_if(occluders, std::back_inserter(touching),
                            [&](const Occluder* other) { return may_overlap(part, box, *other); });
-      add_unveiled(left, part, touching, enough);
+      add_unhidden(left, part, touching, enough);
     }
     return;
   }
@@ -85,8 +87,8 @@ bool holds(const Occluder& occluder, const Piece& piece) {
 }
 
 // Nothing if the facet hides none of the piece.
-std::optional<Occluder> veil_over(const Piece& piece, const Facets& facets, std::uint32_t facet,
-                                  const Projector& projector) {
+std::optional<Occluder> occluder_of(const Piece& piece, const Facets& facets, std::uint32_t facet,
+                                    const Projector& projector) {
   Occluder occluder;
   occluder.halves[3] = behind(projector, facets.list[facet].plane, 1e-6);
   if (!reaches_into(piece, occluder.halves[3])) return std::nullopt;
@@ -109,10 +111,10 @@ std::vector<Piece> unhidden(const Piece& piece, std::initializer_list<OccluderSe
   boost::container::small_vector<Occluder, 32> occluders;
   const Extent reach = extent_of(piece).and_nearer();
   const auto left_in_sight = [&](std::size_t most) {
-    VeilList all;
+    OccluderList all;
     for (const Occluder& occluder : occluders) all.push_back(&occluder);
     std::vector<Piece> left;
-    add_unveiled(left, piece, all, most);
+    add_unhidden(left, piece, all, most);
     return left;
   };
   // Deep in a wood, the first few occluders hide a piece between them, and the rest are not needed.
@@ -121,7 +123,7 @@ std::vector<Piece> unhidden(const Piece& piece, std::initializer_list<OccluderSe
     const auto hides_all = [&](std::uint32_t facet) {
       if (occluder_set.wanted && !occluder_set.wanted(occluder_set.facets.list[facet].body))
         return false;
-      const auto occluder = veil_over(piece, occluder_set.facets, facet, projector);
+      const auto occluder = occluder_of(piece, occluder_set.facets, facet, projector);
       if (!occluder) return false;
       occluders.push_back(*occluder);
       if (holds(*occluder, piece)) return true;

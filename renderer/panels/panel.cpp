@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "crashreel/renderer/drawing/colors.hpp"
 #include "crashreel/renderer/drawing/typesetting.hpp"
 
 namespace crashreel {

@@ -95,7 +95,7 @@ HWY_INLINE Colors with_glow(const Lighting& lighting, const Colors& clear, Float
          scaled(all(lighting.aureole), narrow);
 }
 
-/// `sky_luminance`, toward unit vectors.
+/// The sky toward unit vectors, without the sun's disc. Below the horizon it is as at it.
 HWY_INLINE Colors sky_toward(const Lighting& lighting, const Points& toward) {
   const Floats rise = hn::Max(toward.z, all(0.0F));
   const Floats high = all(1.25F) * rise / (rise + all(0.25F));

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "crashreel/scenes/light/srgb.hpp"
+
 namespace crashreel {
 namespace {
 
@@ -38,9 +40,8 @@ class TexelMean {
 
     Tables() noexcept {
       for (std::size_t code = 0; code < linear.size(); ++code) {
-        const double part = static_cast<double>(code) / 255;
-        linear[code] = static_cast<std::uint16_t>(std::lround(
-            8191 * (part <= 0.04045 ? part / 12.92 : std::pow((part + 0.055) / 1.055, 2.4))));
+        linear[code] = static_cast<std::uint16_t>(
+            std::lround(8191 * to_linear(static_cast<float>(code) / 255)));
       }
       std::size_t code = 0;
       for (std::size_t light = 0; light < encoded.size(); ++light) {
@@ -112,6 +113,12 @@ Texture make_texture(Image image, std::array<Wrap, 2> wrap, float alpha_cutoff) 
   }
   texture.mean = color_of_texel(texture.pixels.back());
   return texture;
+}
+
+const TextureLevel& finest_level_within(const Texture& texture, int pixels) {
+  return *std::ranges::find_if(texture.levels, [&](const TextureLevel& level) {
+    return level.width * level.height <= pixels;
+  });
 }
 
 Pixel texel_at(const Texture& texture, const Eigen::Vector2f& coordinates, std::size_t level) {

@@ -42,6 +42,9 @@ struct Texture {
 /// whose alpha is under `alpha_cutoff`, from 0 to 1, becomes a hole, and the rest become opaque.
 Texture make_texture(Image image, std::array<Wrap, 2> wrap = {}, float alpha_cutoff = 0);
 
+/// The finest mip level that has at most this many pixels, which must be at least 1.
+const TextureLevel& finest_level_within(const Texture& texture, int pixels);
+
 /// The pixel of one level that holds these texture coordinates.
 Pixel texel_at(const Texture& texture, const Eigen::Vector2f& coordinates, std::size_t level = 0);
 

@@ -12,7 +12,6 @@ namespace {
 constexpr double sunset_elevation = -0.27;  // The disc's top is on the horizon.
 constexpr double starlight_lux = 0.002;
 constexpr double fog_depth = 120;
-constexpr double foggy_visibility = 1000;  // The meteorological definition of fog.
 
 // Kasten and Young (1989).
 double air_mass(double elevation) {
@@ -173,8 +172,7 @@ Daylight daylight_of(const Light& light) {
   day.afterglow = to_linear(palette.afterglow) * white_luminance;
   day.aureole = to_linear(palette.aureole) * white_luminance;
   day.exposure = static_cast<float>(std::exp2(light.exposure)) / white_luminance;
-  day.lamps_lit = elevation < sunset_elevation ||
-                  light.visibility.value_or(foggy_visibility) < foggy_visibility;
+  day.lamps_lit = elevation < sunset_elevation || is_foggy(light);
   day.dim = day.lamps_lit || light.visibility || elevation < 3;
   return day;
 }

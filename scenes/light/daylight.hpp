@@ -28,7 +28,7 @@ struct Daylight {
   double level_sun_lux = 0;
   double level_sky_lux = 0;
 
-  /// The terms of `sky_luminance`, in cd/m².
+  /// The terms of the sky's luminance, in cd/m².
   Rgb zenith = Rgb::Zero();
   Rgb horizon = Rgb::Zero();    ///< Also the colour of haze and of fog.
   Rgb afterglow = Rgb::Zero();  ///< Added low in the sky, on the sun's side.
@@ -45,18 +45,8 @@ struct Daylight {
 /// Takes about a microsecond, so it may be called for each frame but not for each triangle.
 Daylight daylight_of(const Light& light);
 
-/// In cd/m², toward a unit vector, without the sun's disc. Below the horizon it is as at it.
-inline Rgb sky_luminance(const Daylight& day, const Eigen::Vector3f& toward) {
-  const float rise = std::max(toward.z(), 0.0F);
-  const float high = 1.25F * rise / (rise + 0.25F);
-  const float low = (1 - high) * (1 - high);
-  float wide = 0.5F + 0.5F * toward.dot(day.to_sun);
-  for (int squarings = 0; squarings < 3; ++squarings) wide *= wide;
-  float narrow = wide;
-  for (int squarings = 0; squarings < 4; ++squarings) narrow *= narrow;
-  return day.horizon + (day.zenith - day.horizon) * high + day.afterglow * (wide * low) +
-         day.aureole * narrow;
-}
+/// As meteorologists define it. With a greater visibility, it is mist.
+inline bool is_foggy(const Light& light) { return light.visibility && *light.visibility < 1000; }
 
 /// Lux on an unshaded level surface.
 inline Rgb level_illuminance(const Daylight& day) { return day.sky + day.sun * day.to_sun.z(); }

@@ -98,5 +98,20 @@ TEST(Overlay, NothingCollidesAtAnySize) {
   }
 }
 
+TEST(Overlay, ANarrowFrameKeepsItsTitleAndEveryNotice) {
+  Scene scene = testing::cars_abreast(1, 20);
+  scene.site = std::make_shared<Site>(Site{.ground_inferred = true, .light = {.visibility = 50}});
+  const View above{
+      .at = {20, 0, 40}, .elevation = -pi / 2, .orthographic_width = 30, .size = {300, 600}};
+  const Drawing drawing = overlay(scene, {.size = above.size, .time = 1, .panes = {{"", above}}});
+  testing::expect_clear_labels(drawing);
+  std::string all;
+  for (const std::string& line : testing::words_of(drawing)) all += line + " ";
+  for (const char* words : {"Abreast", "ground inferred", "fog left out of this view",
+                            "exposure illustrative: no measure of what a person could see"}) {
+    EXPECT_THAT(all, ::testing::HasSubstr(words));
+  }
+}
+
 }  // namespace
 }  // namespace crashreel

@@ -6,6 +6,7 @@
 
 #include "brute_force.hpp"
 #include "crashreel/formats/pictures/pictures.hpp"
+#include "crashreel/scenes/roadside/trees.hpp"
 #include "support.hpp"
 
 namespace crashreel::testing {
@@ -278,6 +279,31 @@ TEST(HiddenLine, FilesMatchOurPictureAndDoNotDependOnTheNumberOfCores) {
     tbb::task_arena(1).execute(
         [&] { EXPECT_TRUE(encode_svg(drawn({}, view, style, moment)) == encode_svg(drawing)); });
   }
+}
+
+TEST(HiddenLine, LeavesDoNotBreakATreesOutline) {
+  const Mesh tree = tree_mesh(8, rgb(0x408040));
+  const Site site{.ground_shown = false,
+                  .objects = {{.parts = {{std::make_shared<Mesh>(tree)}}, .bounds = tree.bounds}}};
+  const View view = view_from({-14, 0, 4}, {0, 0, 4}, 35, {900, 900});
+  std::vector<int> strokes_in_row(900);
+  for (const Vec2& ink : ink_of(drawn(site, view, Style::hidden_line)))
+    ++strokes_in_row.at(static_cast<std::size_t>(ink.y()));
+  const auto row_at = [&](double height) {
+    return strokes_in_row.begin() + std::lround(pictured(view, {0, 0, height})->y());
+  };
+  // Each row crosses the outline on both sides.
+  EXPECT_GE(*std::min_element(row_at(7), row_at(1)), 2);
+}
+
+TEST(HiddenLine, AWhiteVehicleCanBeSeenOnPaper) {
+  Placed van = Block{}.placed();
+  van.vehicle = 0;
+  van.ink = white;
+  const Drawing drawing =
+      drawn(bare_site(), view_from({-6, 3, 2}, Vec3::Zero()), Style::hidden_line, {{van}});
+  EXPECT_TRUE(std::ranges::any_of(shown(drawing, "png").pixels,
+                                  [](Pixel pixel) { return difference(pixel, white) > 50; }));
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "build_site.hpp"
 #include "crashreel/formats/pictures/pictures.hpp"
 #include "crashreel/renderer/studio.hpp"
+#include "crashreel/scenes/geometry/texture.hpp"
 #include "crashreel/scenes/spec.hpp"
 #include "support.hpp"
 
@@ -132,6 +133,35 @@ TEST(ShadedVectors, ViewersShowNoCracks) {
       brightest = std::max(brightest, difference(pixel, black));
     }
     EXPECT_LT(brightest, 72) << format;
+  }
+}
+
+TEST(ShadedVectors, ATextureKeepsItsPatternWithinOneFace) {
+  constexpr std::array inks{0xffe06060U, 0xff60e060U, 0xff6060e0U};
+  const auto ink_at = [&](int x, int y) { return inks[static_cast<std::size_t>(x + 2 * y) % 3]; };
+  Image chequers({64, 64});
+  for (int y = 0; y < 64; ++y) {
+    for (int x = 0; x < 64; ++x) chequers.canvas().row(y)[x] = ink_at(x / 8, y / 8);
+  }
+  Mesh wall;
+  wall.add_face({{0, 2, -2}, {0, -2, -2}, {0, -2, 2}, {0, 2, 2}}, {white, Finish::lamp, 0});
+  wall.textures = {std::make_shared<Texture>(make_texture(chequers))};
+  for (const Triangle& triangle : wall.triangles) {
+    auto& coordinates = wall.texture_coordinates.emplace_back();
+    for (std::size_t i = 0; i < 3; ++i)
+      coordinates[i] = (wall.points[triangle[i]].tail<2>() / 4 + Vec2(0.5, 0.5)).cast<float>();
+  }
+  const View view = view_from({-7, 4, 1}, Vec3::Zero());
+  const Drawing drawing =
+      drawn(bare_site(), view, Style::shaded, {{{std::make_shared<Mesh>(finish_mesh(wall))}}});
+  EXPECT_TRUE(std::ranges::none_of(
+      drawing.marks, [](const Mark& mark) { return std::holds_alternative<Bitmap>(mark); }));
+  const Image image = shown(drawing, "pdf");
+  for (int y = 0; y < 8; ++y) {
+    for (int x = 0; x < 8; ++x) {
+      const Vec2 place = *pictured(view, {0, 0.5 * x - 1.75, 0.5 * y - 1.75});
+      EXPECT_LT(difference(pixel_at(image, place), color_of_texel(ink_at(x, y))), 16) << x << y;
+    }
   }
 }
 

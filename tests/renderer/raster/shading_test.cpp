@@ -230,6 +230,16 @@ TEST(Shading, ALowSunsGlowBrightensToWhiteWithNoYellowRing) {
   }
 }
 
+// In cd/m², toward a unit vector above the horizon.
+Rgb sky_luminance(const Daylight& day, const Eigen::Vector3f& toward) {
+  const float rise = std::max(toward.z(), 0.0F);
+  const float high = 1.25F * rise / (rise + 0.25F);
+  const float sunward = (1 + toward.dot(day.to_sun)) / 2;
+  return day.horizon + (day.zenith - day.horizon) * high +
+         day.afterglow * std::pow(sunward, 8.0F) * std::pow(1 - high, 2.0F) +
+         day.aureole * std::pow(sunward, 128.0F);
+}
+
 TEST(Shading, TheSkyIsTheDaylightsOwnAndTheSunIsWhereItIsSaidToBe) {
   const Light light{.sun = Eigen::Vector3f(1, 0.3F, 0.12F).normalized()};
   const Daylight day = daylight_of(light);

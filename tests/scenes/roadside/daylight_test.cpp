@@ -45,7 +45,7 @@ TEST(Daylight, BothTheLightAndThePictureDimAsTheSunSinks) {
       // There is no jump: twilight itself loses up to a quarter in each of these steps.
       ASSERT_GE(luminance_of(shown_white(day)), luminance_of(shown_white(higher)) * 0.75);
       ASSERT_GT(day.to_sun.z(), 0.017);
-      ASSERT_TRUE(sky_luminance(day, day.to_sun).isFinite().all());
+      ASSERT_TRUE((day.zenith + day.horizon + day.afterglow + day.aureole).isFinite().all());
       higher = day;
     }
     EXPECT_LT(luminance_of(shown_white(higher)), 0.05);
