@@ -32,9 +32,14 @@ def cost_of(command: Command) -> Cost:
                 usage.ru_maxrss / 1000)
 
 
+def typical_costs(commands: Sequence[Command], runs: int = 3) -> list[Cost]:
+    """Each command's run with the median time. They take turns, so all meet the same load."""
+    rounds = [[cost_of(command) for command in commands] for _ in range(runs)]
+    return [sorted(costs)[runs // 2] for costs in zip(*rounds)]
+
+
 def typical_cost(command: Command, runs: int = 3) -> Cost:
-    """The run with the median time."""
-    return sorted(cost_of(command) for _ in range(runs))[runs // 2]
+    return typical_costs([command], runs)[0]
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ import numpy.typing
 
 import hidden_lines
 from inputs import write_embankment
-from measure import EXAMPLES, ROLLOVER, Cost, cost_of, typical_cost
+from measure import EXAMPLES, ROLLOVER, Command, Cost, cost_of, typical_cost, typical_costs
 from network_traffic import write_network_traffic
 from street_mesh import write_street_mesh
 from street_scan import write_street
@@ -35,38 +35,49 @@ def print_row(work: str, ours: Cost, peer_name: str, peer: Cost) -> None:
     print(f"| {work} | {shown(ours)} | {peer_name} | {shown(peer)} | **{ratio}** |", flush=True)
 
 
+def compare(work: str, ours: Command, peer_name: str, peer: Command, runs: int) -> None:
+    own_cost, peer_cost = typical_costs([ours, peer], runs)
+    print_row(work, own_cost, peer_name, peer_cost)
+
+
 def vtk(deck: Path, output: Path, *flags: str) -> list[str | Path]:
     return [sys.executable, PEERS / "vtk_movie.py", deck.parent / "embankment.csv", TAPE, output,
             "--preset", "superfast", "--crf", "20", "--x264-params", SAME_FRAME_TYPES, *flags]
 
 
-def print_encoder_row(work: str, ours: Cost, program: Path, deck: Path, folder: Path) -> None:
-    """Beside ffmpeg's x264 on the movie's own frames, which wait in a file as Y'CbCr."""
+def beside_encoder(work: str, program: Path, deck: Path, folder: Path, runs: int = 5,
+                   less_loading: bool = True) -> Cost:
+    """Prints a movie's row beside x264 on its own frames, and returns the cost of loading."""
     cost_of([program, "render", deck, "-o", folder / "%03d.png"])
     cost_of(["ffmpeg", "-r", "30", "-i", folder / "%03d.png", "-vf", "scale=out_color_matrix=bt709",
              "-pix_fmt", "yuv420p", folder / "frames.y4m"])
     encoder: list[str | Path] = ["ffmpeg", "-y", "-i", folder / "frames.y4m", "-c:v", "libx264",
                                  "-preset", "superfast", "-crf", "20"]
-    plain = typical_cost([*encoder, folder / "alone.mp4"], 5)
-    spared = typical_cost([*encoder, "-x264-params", SAME_FRAME_TYPES, folder / "alone.mp4"], 5)
+    ours, loading, plain, spared = typical_costs(
+        [[program, "render", deck, "-o", folder / "movie.mp4"],
+         [program, "render", deck, "--size", "160x90", "-o", folder / "tiny.png"],
+         [*encoder, folder / "alone.mp4"],
+         [*encoder, "-x264-params", SAME_FRAME_TYPES, folder / "alone.mp4"]], runs)
+    if less_loading:
+        work += ", loading aside"
+        ours = Cost(ours.seconds - loading.seconds, 0, ours.megabytes)
     print(f"| {work} | {shown(ours)} | x264 alone | {plain.seconds:.3g} s ({spared.seconds:.3g} s) "
           f"| **{ours.seconds / plain.seconds:.2f}x its time** "
           f"({ours.seconds / spared.seconds:.2f}x) |", flush=True)
+    return loading
 
 
 def movie(programs: Path, folder: Path) -> None:
     program, output = programs / "crashreel", folder / "movie.mp4"
-    ours = typical_cost([program, "render", ROLLOVER, "-o", output], 5)
-    work = f"`rollover.toml`, 211 frames ({output.stat().st_size * 8 / 7.033e6:.1f} Mbit/s)"
-    print_row(work, ours, "VTK piped to ffmpeg", typical_cost(vtk(ROLLOVER, output)))
-    print_encoder_row("The same", ours, program, ROLLOVER, folder)
+    compare("`rollover.toml`, 211 frames", [program, "render", ROLLOVER, "-o", output],
+            "VTK piped to ffmpeg", vtk(ROLLOVER, output), 5)
+    beside_encoder("The same", program, ROLLOVER, folder, less_loading=False)
 
 
 def still(programs: Path, folder: Path) -> None:
     output = folder / "still.png"
-    print_row("One PNG, whole process",
-              typical_cost([programs / "crashreel", "render", ROLLOVER, "-o", output], 9),
-              "VTK", typical_cost(vtk(ROLLOVER, output), 9))
+    compare("One PNG, whole process", [programs / "crashreel", "render", ROLLOVER, "-o", output],
+            "VTK", vtk(ROLLOVER, output), 9)
 
 
 def dense_movie(programs: Path, folder: Path) -> None:
@@ -110,34 +121,21 @@ def plots(programs: Path, folder: Path) -> None:
         header = ["time [s]", *headings, *(f"{name} [{unit}]" for name, unit in names.items())]
         numpy.savetxt(table, numpy.column_stack([time, *columns, *signals]), "%.5f", ",",
                       header=",".join(header), comments="")
-        ours = typical_cost([programs / "crashreel", "figure", "plots", table,
-                             "--plots", ",".join(names), "-o", output], 5)
-        print_row(work, ours, "pandas and matplotlib",
-                  typical_cost([sys.executable, PEERS / "matplotlib_plots.py", table, output]))
+        compare(work, [programs / "crashreel", "figure", "plots", table, "--plots", ",".join(names),
+                       "-o", output], "pandas and matplotlib",
+                [sys.executable, PEERS / "matplotlib_plots.py", table, output], 5)
 
 
 def panels(programs: Path, folder: Path) -> None:
-    program, output = programs / "crashreel", folder / "movie.mp4"
-    deck = EXAMPLES / "decks" / "lane-change.toml"
-    print_encoder_row("`lane-change.toml`, 211 frames with four panels and arrows",
-                      typical_cost([program, "render", deck, "-o", output], 5), program, deck,
-                      folder)
-
-
-def beside_encoder(work: str, program: Path, deck: Path, folder: Path, frames: int = 211) -> Cost:
-    """Prints the row of a movie less its loading, and returns the cost of loading."""
-    output = folder / "movie.mp4"
-    whole = typical_cost([program, "render", deck, "-o", output])
-    loading = typical_cost([program, "render", deck, "--size", "160x90", "-o", folder / "tiny.png"])
-    drawing = Cost(whole.seconds - loading.seconds, whole.core_seconds - loading.core_seconds,
-                   whole.megabytes)
-    print_encoder_row(f"{work}, {frames} frames, loading aside", drawing, program, deck, folder)
-    return loading
+    beside_encoder("`lane-change.toml`, 211 frames with four panels and arrows",
+                   programs / "crashreel", EXAMPLES / "decks" / "lane-change.toml", folder,
+                   less_loading=False)
 
 
 def mesh(programs: Path, folder: Path) -> None:
-    loading = beside_encoder("A textured mesh of 5 million faces", programs / "crashreel",
-                             write_street_mesh(folder, 5_000_000), folder)
+    loading = beside_encoder("A textured mesh of 5 million faces, 211 frames",
+                             programs / "crashreel", write_street_mesh(folder, 5_000_000), folder,
+                             runs=3)
     print(f"| Loading that mesh, from OBJ | {shown(loading)} | | | |", flush=True)
 
 
@@ -154,8 +152,8 @@ def night(programs: Path, folder: Path) -> None:
         outline = [[x, 10 * side], [x + 28, 10 * side], [x + 28, 22 * side], [x, 22 * side]]
         tables.append(f"[[solid]]\noutline = {outline}\nstoreys = {2 + i % 3}")
     deck.write_text("\n".join(tables))
-    beside_encoder("A night drive past 50 lamps and 16 buildings", programs / "crashreel", deck,
-                   folder, frames=751)
+    beside_encoder("A night drive past 50 lamps and 16 buildings, 751 frames",
+                   programs / "crashreel", deck, folder, runs=3)
 
 
 def town(programs: Path, folder: Path) -> None:
@@ -166,7 +164,7 @@ def town(programs: Path, folder: Path) -> None:
         return
     program = programs / "crashreel"
     deck = write_network_traffic(folder, network, 200)
-    beside_encoder("CARLA's Town03 with 200 vehicles", program, deck, folder)
+    beside_encoder("CARLA's Town03 with 200 vehicles, 211 frames", program, deck, folder)
     first = typical_cost([program, "render", network, "-o", folder / "still.png"], 9)
     print(f"| A first still of that town, from the file | {shown(first)} | | | |", flush=True)
 
