@@ -124,9 +124,11 @@ std::string event_text(const Facts& event) {
   if (event.contains("angle")) text += fmt::format(" and {}°", fixed(event["angle"], 1));
   if (event.contains("exit_speed")) text += ", exit at " + speed_text(event["exit_speed"]);
   if (event.contains("exit_angle")) text += fmt::format(" and {}°", fixed(event["exit_angle"], 1));
-  if (event.contains("speed_uncertain"))
-    text += "\n" + std::string(14, ' ') +
-            "speed uncertain: the rows are too sparse or noisy to settle it";
+  for (const std::string measure : {"speed", "angle"}) {
+    if (!event.contains(measure + "_uncertain")) continue;
+    text += "\n" + std::string(14, ' ') + measure +
+            " uncertain: the rows are too sparse or noisy to settle it";
+  }
   if (event.contains("contact"))
     text += "\n" + std::string(14, ' ') + "first contact at " + point_text(event["contact"]);
   if (event["kind"] == "closest") {

@@ -151,6 +151,7 @@ Json event_facts(const Event& event, const Scene& scene) {
   if (event.speed) facts["speed"] = *event.speed;
   if (impact_speed_is_uncertain(scene, event)) facts["speed_uncertain"] = true;
   if (event.angle) facts["angle"] = degrees(*event.angle);
+  if (event.angle_uncertain) facts["angle_uncertain"] = true;
   if (event.contact) facts["contact"] = triple(*event.contact);
   if (event.distance) facts["distance"] = *event.distance;
   if (event.exit_time) facts["exit_time"] = *event.exit_time;

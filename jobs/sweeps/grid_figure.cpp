@@ -60,9 +60,8 @@ HeatMap heat_map_of(const GridRequest& request) {
   for (const std::size_t column : columns) wanted.push_back({column, Cell::text});
   const std::optional<std::size_t> status = find_column(table, "status");
   if (status) wanted.push_back({*status, Cell::text});
-  const std::optional<std::size_t> uncertain = table.headings[columns[2]].name == "impact_speed"
-                                                   ? find_column(table, uncertain_speed_column)
-                                                   : std::nullopt;
+  const std::optional<std::size_t> uncertain =
+      find_column(table, uncertainty_column(table.headings[columns[2]].name));
   if (uncertain) wanted.push_back({*uncertain, Cell::text});
   const Rows rows = read_rows(table, wanted);
   const ParameterValues x = grid_axis(table, rows.columns[0], table.headings[columns[0]]);
@@ -99,7 +98,7 @@ HeatMap heat_map_of(const GridRequest& request) {
   }
   if (differing) map.remark = "Where runs share a cell, it shows the greatest of their values. ";
   if (std::ranges::any_of(map.cells, [](const auto& cell) { return cell.words.ends_with('?'); }))
-    map.remark += "A speed with a question mark is uncertain: its rows are too sparse or noisy. ";
+    map.remark += "A value with a question mark is uncertain: its rows are too sparse or noisy. ";
   if (std::ranges::count(map.cells, std::size_t{0}, &HeatMap::Cell::runs) > 0) {
     map.remark += "A blank cell has no run.";
   }

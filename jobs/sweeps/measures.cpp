@@ -27,7 +27,9 @@ void add_first_impact(const Scene& scene, const Event& impact, Measures& measure
   measures["impact_object"] = impact.object;
   measures["impact_time"] = impact.time;
   if (impact.speed) measures["impact_speed"] = *impact.speed;
-  if (impact_speed_is_uncertain(scene, impact)) measures[uncertain_speed_column] = "yes";
+  if (impact_speed_is_uncertain(scene, impact))
+    measures[uncertainty_column("impact_speed")] = "yes";
+  if (impact.angle_uncertain) measures[uncertainty_column("impact_angle")] = "yes";
   if (impact.angle) measures["impact_angle"] = degrees(*impact.angle);
   if (impact.exit_speed) measures["exit_speed"] = *impact.exit_speed;
   if (impact.exit_angle) measures["exit_angle"] = degrees(*impact.exit_angle);
@@ -109,7 +111,8 @@ void add_user_measures(const Deck& deck, const std::vector<std::string>& texts,
 std::string unit_key(const std::string& text) { return "unit of " + text; }
 
 std::vector<ResultColumn> occasional_columns() {
-  return {{uncertain_speed_column, ""},
+  return {{uncertainty_column("impact_speed"), ""},
+          {uncertainty_column("impact_angle"), ""},
           {"delta_v", "m/s"},
           {"oiv_x", "m/s"},
           {"oiv_y", "m/s"},

@@ -14,8 +14,8 @@ namespace crashreel {
 /// seconds or degrees.
 using Measures = std::map<std::string, nlohmann::json>;
 
-/// It is "yes" where the tape does not settle `impact_speed`.
-inline constexpr const char* uncertain_speed_column = "impact_speed_uncertain";
+/// The column that is "yes" where the tape does not settle `impact_speed` or `impact_angle`.
+inline std::string uncertainty_column(const std::string& measure) { return measure + "_uncertain"; }
 
 /// Measures the scene's first vehicle. Events that did not happen are left out, and a tape of one
 /// row gives nothing.

@@ -126,8 +126,11 @@ ResultRow row_of(const Job& job, JobState state, const std::vector<ShownMeasure>
   const auto remark = [&](const std::string& sentence) {
     whole.message += (whole.message.empty() ? "" : " ") + sentence;
   };
-  if (whole.measures.contains(uncertain_speed_column))
-    remark("The impact speed is uncertain: the rows are too sparse or noisy to settle it.");
+  for (const std::string measure : {"speed", "angle"}) {
+    if (!whole.measures.contains(uncertainty_column("impact_" + measure))) continue;
+    remark("The impact " + measure +
+           " is uncertain: the rows are too sparse or noisy to settle it.");
+  }
   if (!whole.other_version.empty()) remark("Made by crashreel " + whole.other_version + ".");
   row.cells.push_back(boost::replace_all_copy(whole.message, "\n  ", ". "));
   return row;

@@ -296,7 +296,7 @@ constexpr std::array notice_rules{
     NoticeRule{"debris illustrative", shows_debris}};
 
 constexpr std::size_t impact_row = notice_rules.size();
-constexpr std::size_t light_row = impact_row + 1;
+constexpr std::size_t light_row = impact_row + 2;
 constexpr std::size_t embedding_row = light_row + 2;
 constexpr std::size_t credits_row = embedding_row + 1;
 
@@ -352,6 +352,8 @@ Notices notices_of_numbers(const Scene& scene, std::span<const Event> events) {
           events, [&](const Event& event) { return impact_speed_is_uncertain(scene, event); })) {
     notices.merge(notices_of_uncertain_impact());
   }
+  if (std::ranges::any_of(events, &Event::angle_uncertain))
+    notices.emplace(impact_row + 1, "impact angle uncertain: rows too sparse or noisy");
   return notices;
 }
 

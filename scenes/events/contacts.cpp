@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <tuple>
+#include <utility>
 
 #include "crashreel/scenes/motion/path_run.hpp"
 #include "crashreel/scenes/motion/samples.hpp"
@@ -75,11 +77,46 @@ double angle_between(const Vec2& a, const Vec2& b) {
   return std::atan2(std::abs(cross(a, b)), a.dot(b));
 }
 
+bool resolves_contact(const Motion& motion, double time) {
+  return motion.position_noise() == 0 && row_step(motion, time) <= pulse_resolving_step;
+}
+
 std::span<const double> impacts_near(const Motion& motion, const Interval& interval) {
   const auto reach = [&](double time) { return std::max(row_step(motion, time), 0.1); };
   const std::span<const double> impacts = motion.impacts();
   return {std::ranges::lower_bound(impacts, interval.from - reach(interval.from)),
           std::ranges::upper_bound(impacts, interval.to + reach(interval.to))};
+}
+
+std::optional<double> time_of_blow(const Jolt& jolt, const Motion& motion,
+                                   const std::function<Vec3(double)>& separation) {
+  constexpr double least_push = 1;
+  const auto [from, to] = jolt.during;
+  const int steps = to > from ? 4 : 0;
+  double time = from;
+  Vec3 least = separation(from);
+  for (int step = 1; step <= steps; ++step) {
+    const double later = std::lerp(from, to, static_cast<double>(step) / steps);
+    const Vec3 way = separation(later);
+    if (way.norm() < least.norm()) std::tie(time, least) = std::pair(later, way);
+  }
+  const double gap = least.norm();
+  if (gap <= touching || gap >= look_ahead) return std::nullopt;
+  const double push = jolt.change.dot(in_plan(least)) / gap;
+  // Friction turns a blow from the normal, but not by 60°.
+  if (push < std::max(least_push, jolt.change.norm() / 2)) return std::nullopt;
+  // A path that is drawn from row to row cuts the corner that the blow made.
+  const double error = push * row_step(motion, time) / 2 + 3 * motion.position_noise();
+  return gap < error ? std::optional(time) : std::nullopt;
+}
+
+std::vector<Interval> find_touches(std::span<const SearchSpan> spans,
+                                   const std::function<double(double)>& gap,
+                                   std::span<const double> blows) {
+  std::vector<Interval> touches = closed_intervals(spans, gap);
+  for (const double blow : blows) touches.push_back({blow, blow});
+  std::ranges::stable_sort(touches, {}, &Interval::from);
+  return merge_intervals(touches, collision_pause);
 }
 
 double impact_time(const Motion& motion, const Closing& closing) {
@@ -90,11 +127,32 @@ double impact_time(const Motion& motion, const Closing& closing) {
            (is_rough(motion) || closing.gap(impact) < look_ahead);
   });
   const double time = begins_it != near.end() ? *begins_it : first_touch;
-  if (motion.position_noise() == 0 && row_step(motion, first_touch) <= sparse_step) return time;
+  if (resolves_contact(motion, first_touch)) return time;
   const double start = start_of_pulse(motion, time, closing);
   if (start < first_touch || !near.empty()) return start;
+  if (motion.position_noise() == 0 && row_step(motion, first_touch) <= sparse_step) return start;
   // Errors of position can hold the bodies just apart until long after they have met.
   return earlier_break(motion, closing).value_or(first_touch);
+}
+
+bool leaves_angle_uncertain(const Motion& motion, double time,
+                            const std::function<double(double)>& gap) {
+  constexpr double tolerated_turn = radians(2);
+  constexpr double least_speed = 2;
+  constexpr double longest_look = 1;
+  constexpr double step = 0.02;
+  const double row = row_step(motion, time);
+  if (motion.path_run() != nullptr || (motion.position_noise() < 0.005 && row < 0.03)) return false;
+  const Vec2 way = in_plan(motion.nearest(time).velocity);
+  double close_from = time;
+  for (double back = step; back < longest_look && way.norm() > least_speed; back += step) {
+    const std::optional<Pose> pose = motion.at(time - back);
+    if (!pose || close_from - (time - back) > row + step) break;
+    if (gap(time - back) < look_ahead) close_from = time - back;
+    const Vec2 earlier = in_plan(pose->velocity);
+    if (earlier.norm() > least_speed && angle_between(earlier, way) > tolerated_turn) return true;
+  }
+  return false;
 }
 
 bool shows_impact(const Motion& motion, const Interval& interval) {

@@ -51,7 +51,8 @@ Vec3 advance_simplex(Simplex& simplex, const Vec3& added) {
 }
 
 // The shortest step from the second hull to the first; zero where they overlap.
-Vec3 hull_separation(std::span<const Vec3> first, std::span<const Vec3> second, double tolerance) {
+Vec3 separation_within(std::span<const Vec3> first, std::span<const Vec3> second,
+                       double tolerance) {
   Simplex simplex;
   Vec3 nearest = advance_simplex(simplex, first.front() - second.front());
   // Each round comes strictly nearer, so it ends. Four points are kept only around the origin.
@@ -80,12 +81,12 @@ const Vec3& furthest_along(std::span<const Vec3> points, const Vec3& direction) 
   return *furthest;
 }
 
-double hull_distance(std::span<const Vec3> first, std::span<const Vec3> second) {
-  return hull_separation(first, second, 1e-4).norm();
+Vec3 hull_separation(std::span<const Vec3> first, std::span<const Vec3> second) {
+  return separation_within(first, second, 1e-4);
 }
 
 Vec3 touching_point(std::span<const Vec3> first, std::span<const Vec3> second) {
-  const Vec3 separation = hull_separation(first, second, 1e-7);
+  const Vec3 separation = separation_within(first, second, 1e-7);
   const bool overlap = separation.isZero(0);
   // The rows are the normal from the second hull to the first, a level tangent, and the third axis.
   Mat3 axes = Mat3::Identity();

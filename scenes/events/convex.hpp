@@ -6,9 +6,14 @@
 
 namespace crashreel {
 
-/// The distance between the convex hulls of two sets of points, to 0.1 mm; 0 where they overlap.
-/// Flat and straight sets are allowed. The method is Gilbert, Johnson and Keerthi's.
-double hull_distance(std::span<const Vec3> first, std::span<const Vec3> second);
+/// The shortest way from the convex hull of the second set of points to that of the first, to
+/// 0.1 mm. It is zero where they overlap. Flat and straight sets are allowed. The method is
+/// Gilbert, Johnson and Keerthi's.
+Vec3 hull_separation(std::span<const Vec3> first, std::span<const Vec3> second);
+
+inline double hull_distance(std::span<const Vec3> first, std::span<const Vec3> second) {
+  return hull_separation(first, second).norm();
+}
 
 /// Where two hulls that are just short of each other are about to touch: the middle of the patch,
 /// if they meet along an edge or a face. If they overlap, the middle of what their bounds share.

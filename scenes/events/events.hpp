@@ -68,6 +68,7 @@ struct Event {
   bool from_start = false;  ///< The line of sight is already open when one of the two appears.
   std::optional<Vec3> contact{};  ///< Where a collision's two bodies first touch.
   bool with_cone = false;
+  bool angle_uncertain = false;        ///< The rows are too sparse or noisy to settle `angle`.
   std::optional<SignalState> state{};  ///< Of the signal whose stop line is passed.
   /// For how long it has shown that. With `from_start`, nothing earlier is known of the signal.
   std::optional<double> since{};

@@ -41,6 +41,7 @@ struct Meeting {
   double time = 0;
   Kind kind = Kind::collision;
   Vec3 contact = Vec3::Zero();
+  bool angle_uncertain = false;
 };
 
 /// In order of the first vehicle, the second, and time.

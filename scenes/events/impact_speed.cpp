@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "crashreel/scenes/events/approach_fit.hpp"
+#include "crashreel/scenes/motion/samples.hpp"
 #include "crashreel/scenes/motion/sampling.hpp"
 #include "crashreel/scenes/motion/series.hpp"
 #include "crashreel/scenes/motion/trajectory.hpp"
@@ -13,8 +14,6 @@ namespace {
 
 // Five rows a second are enough. Hard braking takes off under 2 m/s in this time.
 constexpr double longest_unrecorded_time = 0.22;
-// Rows that are closer than this show a crash pulse as it is.
-constexpr double pulse_resolving_step = 0.015;
 constexpr double standing_speed = 0.1;
 // A speed is uncertain if it has more than this chance of being out by this many m/s.
 constexpr double tolerated_chance = 0.06;
@@ -72,6 +71,12 @@ bool is_uncertain_at(const Motion& motion, double time) {
          chance_of_other_speed(motion, time, tolerated_speed_error) > tolerated_chance;
 }
 
+// Whether the recorded speed passes through a break in the fitted velocity with no step.
+bool is_only_in_positions(const Motion& motion, double impact) {
+  const double step = motion.velocity_after(impact).norm() - motion.nearest(impact).velocity.norm();
+  return is_recorded(motion, "speed") && std::abs(step) < 1e-6;
+}
+
 bool has_sparse_tape(const Vehicle& vehicle) {
   const Motion& motion = vehicle.motion;
   return motion.path_run() == nullptr && motion.times().size() > 1 &&
@@ -107,7 +112,9 @@ std::optional<double> uncertain_speeds_from(const Scene& scene) {
   }
   for (const Vehicle& vehicle : scene.vehicles) {
     if (!has_sparse_tape(vehicle)) continue;
-    for (const double impact : vehicle.motion.impacts()) consider(vehicle.motion, impact);
+    for (const double impact : vehicle.motion.impacts()) {
+      if (!is_only_in_positions(vehicle.motion, impact)) consider(vehicle.motion, impact);
+    }
   }
   return first;
 }

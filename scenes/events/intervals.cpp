@@ -56,7 +56,7 @@ std::vector<Interval> merge_intervals(std::span<const Interval> intervals, doubl
   std::vector<Interval> joined;
   for (const Interval& interval : intervals) {
     if (!joined.empty() && interval.from - joined.back().to <= pause) {
-      joined.back().to = interval.to;
+      joined.back().to = std::max(joined.back().to, interval.to);
     } else {
       joined.push_back(interval);
     }

@@ -30,8 +30,10 @@ struct Encounter {
 
   struct Nearest {
     double distance = look_ahead;
-    Vec3 normal = Vec3::Zero();  // Of the touched face that it is closing on fastest.
-    Box3 contacts{};             // Of the touched faces, in body axes, if they were asked for.
+    // Of the touched face that it is closing on fastest, or else from the nearest point.
+    Vec3 normal = Vec3::Zero();
+    // Of the touched faces, or else of the nearest, in body axes, if they were asked for.
+    Box3 contacts{};
   };
 
   // A solid's top is ground, and so is its edge to a vehicle that is driving off it.
@@ -58,11 +60,12 @@ struct Encounter {
       const double closing = -normal.dot(pose.velocity);
       if (!with_contacts && best.distance <= touching && closing <= fastest) continue;
       if (!can_be_hit(face, normal, pose)) continue;
-      const double distance = hull_distance(shape.envelope, local);
-      best.distance = std::min(best.distance, distance);
-      if (distance > touching) continue;
+      const Vec3 separation = hull_separation(shape.envelope, local);
+      const double distance = separation.norm();
+      if (distance > std::max(best.distance, touching)) continue;
+      if (best.distance > touching) best = {distance, pose.rotation * separation.normalized()};
       if (with_contacts) best.contacts.extend(touching_point(shape.envelope, local));
-      if (closing > fastest) {
+      if (distance <= touching && closing > fastest) {
         fastest = closing;
         best.normal = normal;
       }
@@ -88,15 +91,22 @@ struct Encounter {
 
   [[nodiscard]] double gap(double time) const { return contact_gap(nearest(time).distance); }
 
+  // Errors of position can part the bodies while the vehicle is still heading in, before it is
+  // turned.
+  [[nodiscard]] double exit_time(double last_touch, const Vec3& normal) const {
+    constexpr int steps = 50;
+    const Motion& motion = track->vehicle->motion;
+    for (int step = 0; step <= steps && !resolves_contact(motion, last_touch); ++step) {
+      const double time = last_touch + collision_pause * step / steps;
+      if (motion.at(time) && -normal.dot(motion.velocity_after(time)) <= closing_speed) return time;
+    }
+    return last_touch;
+  }
+
   void add_exit(Event& event, double last_touch) const {
     const Motion& motion = track->vehicle->motion;
-    double time = last_touch;
-    // Noise can part the bodies while the vehicle is still heading in, just before it is turned.
     const Vec3 normal = nearest(last_touch - 2e-6).normal;
-    if (-normal.dot(motion.velocity_after(last_touch)) > closing_speed) {
-      const std::span<const double> later = impacts_near(motion, {last_touch, last_touch});
-      if (!later.empty()) time = std::max(time, later.back() + 1e-6);
-    }
+    const double time = exit_time(last_touch, at_height(in_plan(normal).normalized(), 0));
     const Vec3 velocity = motion.velocity_after(time);
     event.exit_time = time;
     event.exit_speed = velocity.norm();
@@ -105,11 +115,10 @@ struct Encounter {
 
   // `passes` are the times at which the centre of gravity passes the barrier's line.
   void add_events(std::vector<Event>& events, std::span<const SearchSpan> spans,
-                  std::span<const double> passes) const {
+                  std::span<const double> passes, std::span<const double> blows) const {
     const Motion& motion = track->vehicle->motion;
     const auto gap_at = [&](double time) { return gap(time); };
-    const std::vector<Interval> touches =
-        merge_intervals(closed_intervals(spans, gap_at), collision_pause);
+    const std::vector<Interval> touches = find_touches(spans, gap_at, blows);
     const std::vector<double> crossings = net_crossings(passes, touches);
     std::vector<Interval> collisions;
     double parted = -HUGE_VAL;
@@ -132,6 +141,7 @@ struct Encounter {
                   object->name, pose.velocity.norm(), angle_at(time, pose.velocity, first.normal)};
       event.contact = contact;
       event.with_cone = object->cone;
+      event.angle_uncertain = leaves_angle_uncertain(motion, time, gap_at);
       const auto ends_it = [&](double crossing) { return follows_from(crossing, touch); };
       if (object->kind == ObjectKind::barrier && !track->vanishes_at(touch.to) &&
           std::ranges::none_of(crossings, ends_it)) {
@@ -148,6 +158,30 @@ struct Encounter {
   }
 };
 
+// Only the nearest object can have dealt a blow, so a rail shields the pole behind it.
+std::map<const SiteObject*, std::vector<double>> blows_on(const VehicleTrack& track,
+                                                          const SiteFaces& faces) {
+  const auto nearest_at = [&](double time) {
+    const Vec3 center = track.pose(time).position;
+    const double reach = track.shape->radius + look_ahead;
+    std::pair<const SiteObject*, Vec3> nearest{nullptr, Vec3::Constant(look_ahead)};
+    for (const SiteObject* object :
+         faces.objects_near({center.array() - reach, center.array() + reach})) {
+      const Encounter::Nearest own = Encounter{&faces, &track, object}.nearest(time);
+      if (!object->cone && own.distance < std::min(nearest.second.norm(), look_ahead))
+        nearest = {object, own.distance * own.normal};
+    }
+    return nearest;
+  };
+  const auto separation = [&](double time) { return nearest_at(time).second; };
+  std::map<const SiteObject*, std::vector<double>> blows;
+  for (const Jolt& jolt : track.jolts) {
+    if (const auto time = time_of_blow(jolt, track.vehicle->motion, separation))
+      blows[nearest_at(*time).first].push_back(*time);
+  }
+  return blows;
+}
+
 }  // namespace
 
 std::vector<Event> object_events(const Site& site, std::span<const VehicleTrack> tracks) {
@@ -163,9 +197,10 @@ std::vector<Event> object_events(const Site& site, std::span<const VehicleTrack>
     }
     std::map<const SiteObject*, std::vector<double>> passes = lines.passes(track);
     for (const auto& [barrier, times] : passes) spans.try_emplace(barrier);
+    std::map<const SiteObject*, std::vector<double>> blows = blows_on(track, faces);
     std::vector<Event> events;
     for (const auto& [object, near] : spans) {
-      Encounter{&faces, &track, object}.add_events(events, near, passes[object]);
+      Encounter{&faces, &track, object}.add_events(events, near, passes[object], blows[object]);
     }
     return events;
   });

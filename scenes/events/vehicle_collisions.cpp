@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <map>
 #include <utility>
 
@@ -72,11 +73,31 @@ struct VehiclePair {
                                                                      : Meeting::Kind::close_pass;
   }
 
+  // The first's jolts that the second dealt it, and felt too, with the two just apart.
+  [[nodiscard]] std::vector<double> blows_on_first(const Interval& near) const {
+    const auto separation = [&](double time) -> Vec3 {
+      return first->pose(time).rotation *
+             hull_separation(first->shape->envelope, second_envelope(relative(time)));
+    };
+    std::vector<double> blows;
+    auto jolt = std::ranges::lower_bound(first->jolts, near.from, {},
+                                         [](const Jolt& each) { return each.during.from; });
+    for (; jolt != first->jolts.end() && jolt->during.to <= near.to; ++jolt) {
+      const Motion& other = second->vehicle->motion;
+      if (!other.at(jolt->during.from) || !other.at(jolt->during.to)) continue;
+      const auto blow = time_of_blow(*jolt, first->vehicle->motion, separation);
+      if (blow && shows_impact(other, jolt->during)) blows.push_back(*blow);
+    }
+    return blows;
+  }
+
   void add_meetings(std::vector<Meeting>& meetings, std::span<const SearchSpan> spans) const {
     const auto gap_at = [&](double time) { return gap(time); };
+    const Interval near{spans.front().from, spans.back().to};
+    std::vector<double> blows = blows_on_first(near);
+    std::ranges::copy(VehiclePair{second, first}.blows_on_first(near), std::back_inserter(blows));
     double parted = -HUGE_VAL;
-    for (const Interval& touch :
-         merge_intervals(closed_intervals(spans, gap_at), collision_pause)) {
+    for (const Interval& touch : find_touches(spans, gap_at, blows)) {
       const Interval apart{std::exchange(parted, touch.to), touch.from};
       if (touches_from_the_start(touch.from)) continue;
       Meeting meeting{first->index, second->index, touch.from, kind_of(touch)};
@@ -85,6 +106,9 @@ struct VehiclePair {
             in_plan(first->pose(touch.from).position - second->pose(touch.from).position);
         meeting.time = std::min(impact_time(first->vehicle->motion, {apart, away, gap_at}),
                                 impact_time(second->vehicle->motion, {apart, -away, gap_at}));
+        meeting.angle_uncertain =
+            leaves_angle_uncertain(first->vehicle->motion, meeting.time, gap_at) ||
+            leaves_angle_uncertain(second->vehicle->motion, meeting.time, gap_at);
         meeting.contact =
             first->pose(touch.from).to_world() *
             touching_point(first->shape->envelope, second_envelope(relative(touch.from)));
@@ -134,6 +158,7 @@ std::vector<Event> meeting_events(std::span<const VehicleTrack> tracks,
         event.angle =
             angle_between(travel_direction(a, a.velocity), travel_direction(b, b.velocity));
         event.contact = meeting.contact;
+        event.angle_uncertain = meeting.angle_uncertain;
       }
       events.push_back(std::move(event));
     };

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "crashreel/scenes/lazy.hpp"
+#include "crashreel/scenes/motion/samples.hpp"
 
 namespace crashreel {
 namespace {
@@ -19,6 +20,23 @@ constexpr double furthest_sweep = 12;
 double speed_bound(const Box3& velocities, double turning_speed) {
   const double fastest = velocities.min().cwiseAbs().cwiseMax(velocities.max().cwiseAbs()).norm();
   return 1.2 * (fastest + turning_speed) + 0.1;
+}
+
+// `change` is that of the velocity over the step.
+void add_jolts(VehicleTrack& track, const Interval& step, const Vec3& change) {
+  const Motion& motion = track.vehicle->motion;
+  const std::span<const double> impacts = motion.impacts();
+  const std::span<const double> within(std::ranges::lower_bound(impacts, step.from),
+                                       std::ranges::lower_bound(impacts, step.to));
+  for (const double impact : within) {
+    track.jolts.push_back(
+        {{impact, impact}, in_plan(motion.velocity_after(impact) - track.pose(impact).velocity)});
+  }
+  const double duration = step.to - step.from;
+  if (within.empty() && duration > pulse_resolving_step &&
+      in_plan(change).norm() > hardest_tyre_acceleration * duration) {
+    track.jolts.push_back({step, in_plan(change)});
+  }
 }
 
 void add_swept_bounds(VehicleTrack& track, std::span<const double> times) {
@@ -47,6 +65,7 @@ void add_swept_bounds(VehicleTrack& track, std::span<const double> times) {
       bounds.velocities.extend(after.velocity)
           .extend((after.position - pose.position) / (next - time));
       bounds.box.extend(after.position);
+      add_jolts(track, {time, next}, after.velocity - pose.velocity);
       bounds.to = time = next;
       pose = after;
     }

@@ -25,6 +25,12 @@ struct SweptBounds {
 /// The time that two swept bounds share, with the fastest that the vehicles can close.
 SearchSpan span_between(const SweptBounds& first, const SweptBounds& second);
 
+/// A change of velocity in plan, quicker than tyres can make, that falls between two rows.
+struct Jolt {
+  Interval during{};
+  Vec2 change = Vec2::Zero();
+};
+
 /// A vehicle's tape, made ready for searching.
 struct VehicleTrack {
   std::size_t index = 0;
@@ -34,6 +40,7 @@ struct VehicleTrack {
   std::vector<std::vector<double>> visits{};
   /// In order of time. Empty if the scene has nothing that the vehicle could meet.
   std::vector<SweptBounds> swept{};
+  std::vector<Jolt> jolts{};  ///< In the same order, and empty in the same case.
 
   [[nodiscard]] Pose pose(double time) const { return vehicle->motion.nearest(time); }
   [[nodiscard]] bool appears_at(double time) const;

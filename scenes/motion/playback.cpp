@@ -83,7 +83,7 @@ Tape at_center_of_gravity(Tape tape, std::span<const Eigen::Quaterniond> attitud
 /// Whether the recorded speed changes gently from this row to a close next one. It then shows no
 /// impact, whatever the positions do: simulators hop between lanes.
 bool speed_runs_on(const Tape& tape, std::size_t row) {
-  constexpr double longest_step = 0.26;
+  constexpr double longest_step = 0.51;
   constexpr double gentle = 5;
   const double step = tape.time[row + 1] - tape.time[row];
   return step < longest_step &&

@@ -51,6 +51,9 @@ inline constexpr double hardest_tyre_acceleration = 12;
 /// In seconds. Among rows that are further apart, noise is hard to tell from driving.
 inline constexpr double sparse_step = 0.15;
 
+/// Rows that are closer than this show a crash pulse as it is.
+inline constexpr double pulse_resolving_step = 0.015;
+
 /// The least change of velocity within one step between rows that counts as an impact.
 inline double least_impact(double step) { return 1 + hardest_tyre_acceleration * step / 2; }
 
