@@ -163,6 +163,18 @@ class ProjectedSplats {
            all(setting.step * 256 / SplatNode::cubes);
   }
 
+  HWY_INLINE void add_keys(const SplatNode& node, std::size_t first, Mask shows, Floats depth,
+                           const Setting& setting) {
+    const Floats rank =
+        between((depth - all(setting.nearest)) * all(setting.ranks_per_metre), 0, ranks - 1);
+    const Ints number = counting_from(static_cast<int>(first));
+    const auto kept =
+        hn::And(hn::RebindMask(ints, shows), number < all(static_cast<int>(node.count)));
+    hn::StoreU(hn::Compress(hn::ShiftLeft<8>(number) | truncated(rank), kept), ints,
+               keys_.data() + shown_);
+    shown_ += hn::CountTrue(ints, kept);
+  }
+
   HWY_INLINE void project_vector(const SplatNode& node, std::size_t first, const Setting& setting) {
     ProjectedGroup& group = groups_[first / ProjectedGroup::size];
     const std::size_t lane = first % ProjectedGroup::size;
@@ -248,14 +260,7 @@ class ProjectedSplats {
     const Ints columns = squares(x, hn::Sqrt(xx), setting.window.width);
     const Ints rows = squares(y, hn::Sqrt(yy), setting.window.height);
     hn::Store(columns | hn::ShiftLeft<16>(rows), ints, group.squares + lane);
-    const Floats rank =
-        between((at.z - all(setting.nearest)) * all(setting.ranks_per_metre), 0, ranks - 1);
-    const Ints number = counting_from(static_cast<int>(first));
-    const auto kept =
-        hn::And(hn::RebindMask(ints, shows), number < all(static_cast<int>(node.count)));
-    hn::StoreU(hn::Compress(hn::ShiftLeft<8>(number) | truncated(rank), kept), ints,
-               keys_.data() + shown_);
-    shown_ += hn::CountTrue(ints, kept);
+    add_keys(node, first, shows, at.z, setting);
   }
 
   std::vector<std::int32_t> keys_;  // Of each splat that shows: its number, then a byte of depth.

@@ -107,8 +107,9 @@ class DeckAsphalt {
   void lay_on(Mesh& mesh, const Vec3& origin) const {
     mesh.textures = textures_;
     for (Material& material : mesh.materials) {
-      for (std::uint16_t i = 0; i < std::ssize(pavings_); ++i) {
-        if (material.color == paving_color(pavings_[i])) material.texture = i;
+      for (std::size_t i = 0; i < pavings_.size(); ++i) {
+        if (material.color == paving_color(pavings_[i]))
+          material.texture = static_cast<std::uint16_t>(i);
       }
     }
     // The grain is fixed to the map, so that decks which overlap agree.
