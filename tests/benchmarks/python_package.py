@@ -4,6 +4,7 @@
 """
 
 import json
+import statistics
 import subprocess
 import tempfile
 import timeit
@@ -13,12 +14,12 @@ from pathlib import Path
 import numpy
 
 import crashreel
-from measure import ROLLOVER, read_request, typical_cost
+from measure import ROLLOVER, cost_of, read_request
 
 
-def seconds_of(work: Callable[[], object], calls: int = 1) -> float:
+def seconds_of(work: Callable[[], object]) -> float:
     """The median of five trials."""
-    return sorted(timeit.repeat(work, number=calls, repeat=5))[2] / calls
+    return sorted(timeit.repeat(work, number=1, repeat=5))[2]
 
 
 def print_row(work: str, ours: float, other_name: str, other: float) -> None:
@@ -26,21 +27,34 @@ def print_row(work: str, ours: float, other_name: str, other: float) -> None:
           flush=True)
 
 
+def print_in_turns(work: str, ours: Callable[[], float], other_name: str,
+                   other: Callable[[], float], turns: int) -> None:
+    """Each function returns its seconds. They take turns, so both meet the same load."""
+    own, others = zip(*((ours(), other()) for _ in range(turns)))
+    print_row(work, statistics.median(own), other_name, statistics.median(others))
+
+
 def frame(program: Path) -> None:
-    report = subprocess.run(
-        [program.with_name("benchmarks"), "--benchmark_filter=rollover_still/pixels",
-         "--benchmark_format=json", "--benchmark_min_time=2"], capture_output=True, check=True)
-    in_cpp = json.loads(report.stdout)["benchmarks"][0]["real_time"] / 1000
+    def in_cpp() -> float:
+        report = subprocess.run(
+            [program.with_name("benchmarks"), "--benchmark_filter=rollover_still/pixels",
+             "--benchmark_format=json", "--benchmark_min_time=0.3"],
+            capture_output=True, check=True)
+        return float(json.loads(report.stdout)["benchmarks"][0]["real_time"]) / 1000
+
     scene = crashreel.load(ROLLOVER, quiet=True)
-    print_row("One frame, as an array", seconds_of(lambda: scene.frame(2.5), 100),
-              "the same in C++", in_cpp)
+    print_in_turns("One frame, as an array",
+                   lambda: timeit.timeit(lambda: scene.frame(2.5), number=100) / 100,
+                   "the same in C++", in_cpp, 21)
 
 
 def movie(program: Path, folder: Path) -> None:
+    def in_python() -> None:
+        crashreel.load(ROLLOVER, quiet=True).render(output)
+
     output = folder / "movie.mp4"
-    print_row("The rollover movie",
-              seconds_of(lambda: crashreel.load(ROLLOVER, quiet=True).render(output)),
-              "the command", typical_cost([program, "render", ROLLOVER, "-o", output], 5).seconds)
+    print_in_turns("The rollover movie", lambda: timeit.timeit(in_python, number=1), "the command",
+                   lambda: cost_of([program, "render", ROLLOVER, "-o", output]).seconds, 5)
 
 
 def rows(folder: Path, count: int) -> None:
