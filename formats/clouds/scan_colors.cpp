@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "crashreel/renderer/drawing/colors.hpp"
-#include "crashreel/renderer/drawing/ink.hpp"
+#include "crashreel/scenes/geometry/texture.hpp"
 
 namespace crashreel {
 namespace {
@@ -55,8 +55,10 @@ std::function<std::uint32_t(const CloudPoint&)> false_colors(CloudColoring color
   const double range = std::max(values[values.size() - 1 - tail] - low, by_height ? 2 : 1e-9);
   constexpr double steps = 1023;
   std::vector<std::uint32_t> codes;
-  for (int step = 0; step <= steps; ++step)
-    codes.push_back(code_of(color_along(by_height ? height_ramp : intensity_ramp, step / steps)));
+  for (int step = 0; step <= steps; ++step) {
+    const Color color = color_along(by_height ? height_ramp : intensity_ramp, step / steps);
+    codes.push_back(opaque_pixel(color) & 0xffffffU);
+  }
   return [=](const CloudPoint& point) {
     const double share = (value_of(point) - low) / range;
     return codes[static_cast<std::size_t>((share > 0 ? std::min(share, 1.0) : 0) * steps)];

@@ -7,8 +7,8 @@
 #include "crashreel/formats/pictures/decimal.hpp"
 #include "crashreel/formats/pictures/pictures.hpp"
 #include "crashreel/formats/pictures/provenance_reader.hpp"
-#include "crashreel/renderer/drawing/ink.hpp"
 #include "crashreel/renderer/drawing/typesetting.hpp"
+#include "crashreel/scenes/geometry/texture.hpp"
 
 namespace crashreel {
 namespace {
@@ -21,7 +21,9 @@ std::string xml_text(std::string_view text) {
   return out;
 }
 
-std::string svg_color(Color color) { return fmt::format("#{:06x}", code_of(color)); }
+std::string svg_color(Color color) {
+  return fmt::format("#{:06x}", opaque_pixel(color) & 0xffffffU);
+}
 
 std::string svg_place(const Box2& box) {
   return fmt::format(R"(x="{}" y="{}" width="{}" height="{}")", decimals({box.min().x()}),

@@ -8,6 +8,7 @@
 #include "crashreel/renderer/drawing/cache.hpp"
 #include "crashreel/renderer/drawing/clip.hpp"
 #include "crashreel/renderer/drawing/paths.hpp"
+#include "crashreel/scenes/geometry/texture.hpp"
 
 namespace crashreel {
 namespace {
@@ -103,13 +104,6 @@ GlyphMask mask_of(const Glyph& glyph, const Vec2& origin, double size) {
 
 }  // namespace
 
-std::uint32_t code_of(Color color) {
-  const auto byte = [](float part) {
-    return static_cast<std::uint32_t>(std::lround(std::clamp(part, 0.0F, 1.0F) * 255));
-  };
-  return byte(color.red) << 16U | byte(color.green) << 8U | byte(color.blue);
-}
-
 void ink_lines(const Canvas& canvas, const std::vector<Path>& paths, double width, Color color,
                float opacity) {
   thread_local Coverage kept;
@@ -125,7 +119,7 @@ void ink_lines(const Canvas& canvas, const std::vector<Path>& paths, double widt
       if (part) cover_segment(coverage, canvas.size, (*part)[0], (*part)[1], width);
     }
   }
-  const Pixel ink = 0xff000000U | code_of(color);
+  const Pixel ink = opaque_pixel(color);
   const auto strength = static_cast<std::uint32_t>(std::clamp(opacity, 0.0F, 1.0F) * 256);
   for (const auto& [x, y] : std::span(coverage.touched).first(coverage.count)) {
     std::uint8_t& cover = coverage.cover[static_cast<std::size_t>(std::ptrdiff_t{y} * columns + x)];
@@ -147,7 +141,7 @@ void ink_glyph(const Canvas& canvas, const Glyph& glyph, const Vec2& at, double 
   const Eigen::Vector2i corner = whole.cast<int>() + mask->corner;
   const int rows = std::min(mask->image.size.height, canvas.size.height - corner.y());
   const int columns = std::min(mask->image.size.width, canvas.size.width - corner.x());
-  const Pixel ink = 0xff000000U | code_of(color);
+  const Pixel ink = opaque_pixel(color);
   for (int y = std::max(0, -corner.y()); y < rows; ++y) {
     const Pixel* covers = mask->image.row(y);
     Pixel* row = canvas.row(corner.y() + y);

@@ -10,9 +10,6 @@
 
 namespace crashreel {
 
-/// As 0xrrggbb.
-std::uint32_t code_of(Color color);
-
 /// Strokes paths that are given in pixels. Where they overlap, ink is laid once.
 void ink_lines(const Canvas& canvas, const std::vector<Path>& paths, double width, Color color,
                float opacity);
