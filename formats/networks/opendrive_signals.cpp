@@ -178,6 +178,7 @@ void add_masts(const std::vector<Mast>& masts, NetworkFile& result) {
   RoadNetwork travelled{.has_heights = result.network.has_heights};
   for (const NetworkRoad& road : result.network.roads) {
     NetworkRoad& kept = travelled.roads.emplace_back();
+    kept.source = road.source;
     for (const Lane& lane : road.lanes) {
       if (lane.paving == Paving::driving) kept.lanes.push_back(lane);
     }

@@ -38,6 +38,17 @@ void check_climb(const std::vector<Vec3>& edge, const Source& source) {
               "Check the road's heights, and their unit.");
 }
 
+// The limit is well inside that of road objects, so a bridge's parapets are never refused.
+void check_lane_height(const Lane& lane, const Source& source) {
+  constexpr double furthest = 5e4;
+  const auto is_far = [&](const Vec3& point) {
+    return std::abs(point.z() + lane.raised) > furthest;
+  };
+  if (std::ranges::none_of(lane.left, is_far) && std::ranges::none_of(lane.right, is_far)) return;
+  throw Error(source, "a lane is over 50 km high or deep",
+              "Check the road's heights, and their unit.");
+}
+
 void check_network_road(const NetworkRoad& road) {
   for (const Lane& lane : road.lanes) {
     if (lane.left.size() != lane.right.size() || lane.left.size() < 2) {
@@ -47,6 +58,7 @@ void check_network_road(const NetworkRoad& road) {
     check_road_points(lane.left, road.source);
     check_road_points(lane.right, road.source);
     check_climb(lane.left, road.source);
+    check_lane_height(lane, road.source);
   }
   for (const PavedArea& area : road.areas) check_road_points(area.outline, road.source);
   for (const RoadMark& mark : road.marks) check_road_points(mark.points, road.source);

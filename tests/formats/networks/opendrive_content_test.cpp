@@ -190,6 +190,15 @@ TEST(OpenDriveFaults, ACliffIsRefused) {
               ::testing::ThrowsMessage<Error>(HasSubstr("road.xodr:6: a lane climbs")));
 }
 
+TEST(OpenDriveFaults, ALaneFarAboveTheEarthIsRefusedAtItsLine) {
+  const Scratch scratch;
+  const XodrRoad lofty{.profiles =
+                           R"(<elevationProfile><elevation s="0" a="2e5"/></elevationProfile>)"};
+  const auto road = scratch.write("road.xodr", lofty.text());
+  EXPECT_THAT([&] { load_deck({road}); },
+              ::testing::ThrowsMessage<Error>(HasSubstr("road.xodr:6: a lane is over 50 km high")));
+}
+
 TEST(OpenDriveFaults, ACubicThatRunsSidewaysIsRefused) {
   const Scratch scratch;
   std::string text = XodrRoad{.length = 20}.text();
