@@ -192,8 +192,8 @@ TEST(OpenDriveFaults, ACliffIsRefused) {
 
 TEST(OpenDriveFaults, ALaneFarAboveTheEarthIsRefusedAtItsLine) {
   const Scratch scratch;
-  const XodrRoad lofty{.profiles =
-                           R"(<elevationProfile><elevation s="0" a="2e5"/></elevationProfile>)"};
+  const XodrRoad lofty{.right = R"(<lane id="-1" type="driving"><width sOffset="0" a="3"/>
+<height sOffset="0" inner="2e5" outer="2e5"/></lane>)"};
   const auto road = scratch.write("road.xodr", lofty.text());
   EXPECT_THAT([&] { load_deck({road}); },
               ::testing::ThrowsMessage<Error>(HasSubstr("road.xodr:6: a lane is over 50 km high")));
